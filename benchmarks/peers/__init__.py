@@ -1,0 +1,1 @@
+"""The programs that recsys is timed against, each a whole process."""

@@ -1,0 +1,19 @@
+"""A retail recommender that runs inside a SQL database."""
+
+from typing import TYPE_CHECKING
+
+from recsys.errors import InputError, RecsysError
+
+if TYPE_CHECKING:
+    from recsys.api import Recommender
+
+__all__ = ["InputError", "Recommender", "RecsysError"]
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that `recsys --help` loads no database.
+    if name == "Recommender":
+        from recsys.api import Recommender
+
+        return Recommender
+    raise AttributeError(name)

@@ -1,0 +1,17 @@
+"""The Python interface. The command line is a thin layer over it."""
+
+from recsys.jobs import run, show
+from recsys.session import Session
+
+
+class Recommender(Session):
+    """Every job, against one database.
+
+    >>> shop = Recommender("recommendations.duckdb", settings={"lists.top": 10})
+    >>> shop.run("sales.csv", "products.csv")
+    >>> shop.recommendations("1042")
+    """
+
+    recommendations = show.recommendations
+    habits = show.habits
+    run = run.run

@@ -1,0 +1,42 @@
+"""The `recsys` command: the `commands` of every module here.
+
+These modules import heavy libraries only inside a command, so that `--help` is instant.
+"""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from recsys.cli.terminal import printable
+from recsys.errors import RecsysError
+
+app = typer.Typer(
+    help="Recommends products that each customer has never bought, from a sales extract, in SQL.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for module in pkgutil.iter_modules(__path__):
+    if commands := getattr(import_module(f"{__name__}.{module.name}"), "commands", None):
+        app.add_typer(commands)
+
+
+class WithoutPandas:
+    """Arrow and DuckDB import pandas if they can, which takes longer than a small run."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> None:
+        if name == "pandas" and "pyspark" not in sys.modules:
+            raise ModuleNotFoundError(name=name)
+
+
+def main() -> None:
+    sys.meta_path.insert(0, WithoutPandas())
+    try:
+        app(prog_name="recsys")
+    except RecsysError as error:
+        print(f"Error: {printable(str(error), lines=True)}", file=sys.stderr)
+        sys.exit(error.exit_status)

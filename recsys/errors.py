@@ -1,0 +1,24 @@
+"""The errors that recsys raises on purpose."""
+
+import re
+
+_PASSWORD = re.compile(r"(://[^/:@\s]*:)\S*(?=@)|(password\s*=\s*)(?:'[^']*'|[^&\s]+)", re.I)
+
+
+def without_passwords(text: str) -> str:
+    return _PASSWORD.sub(lambda match: f"{match[1] or match[2]}***", text)
+
+
+class RecsysError(Exception):
+    """Something went wrong, and the message says what."""
+
+    exit_status = 1
+
+    def __init__(self, message: str) -> None:
+        super().__init__(without_passwords(message))
+
+
+class InputError(RecsysError):
+    """The user's files, ids or settings need changing."""
+
+    exit_status = 2

@@ -1,0 +1,75 @@
+"""What a run did, in figures."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+from recsys.errors import InputError
+from recsys.pipeline import Pipeline
+
+SUMMARY_STEPS = ("run_summary", "run_details")
+
+
+@dataclass(frozen=True)
+class Summary:
+    method: str
+    as_of: date
+    lines_used: int
+    lines_left_out: dict[str, int]
+    """By cause. The lines themselves are in the table `left_out`."""
+    customers: int
+    customers_served: int
+    full_lists: int
+    recommendations: int
+    filled: int
+    """The rows that `popular` added to short lists."""
+    new_subclass_share: float | None
+    new_class_share: float | None
+    rules: dict[str, int]
+    segments: int
+    sensitive: list[str]
+    """The classes and subclasses withheld because of their names."""
+    table: str
+    out: str | None
+
+    @property
+    def lines_read(self) -> int:
+        return self.lines_used + sum(self.lines_left_out.values())
+
+
+def summarise(pipeline: Pipeline) -> Summary:
+    """Also refuses a run that had no line to learn from, and notes what looks unintended."""
+    details: dict[str, dict[str, int]] = defaultdict(dict)
+    for row in pipeline.fetch("run_details", order="topic, name").to_pylist():
+        details[row["topic"]][row["name"]] = row["number"]
+    settings = pipeline.settings
+    summary = Summary(
+        method=pipeline.facts["method"],
+        as_of=pipeline.facts["as_of"],
+        lines_left_out=details.pop("left out", {}),
+        rules=details.pop("rules", {}),
+        segments=len(details.pop("segments", {})),
+        sensitive=list(details.pop("sensitive", {})),
+        table=f"{settings.engine.schema_name}.recommendations",
+        out=settings.run.out,
+        **pipeline.fetch("run_summary").to_pylist()[0],
+    )
+    if not summary.lines_used:
+        causes = ", ".join(
+            f"{cause} ({count:,})" for cause, count in summary.lines_left_out.items()
+        )
+        raise InputError(f"No line can be used as of {summary.as_of}: {causes}.")
+    for setting, names in details.items():
+        pipeline.progress.note(f"{setting} names what the catalogue lacks: {', '.join(names)}.")
+    if summary.method == "affinity" and not summary.rules and settings.rules.max_rules:
+        pipeline.progress.note(f"No association rule passed. {_rule_advice(pipeline)}")
+    return summary
+
+
+def _rule_advice(pipeline: Pipeline) -> str:
+    reached = pipeline.fetch("rule_obstacles").to_pylist()[0]
+    if not reached["customers"]:
+        return "Nobody spent more than the mean in the last rules.days days."
+    if not reached["supported"]:
+        return "Lower rules.min_lift or rules.min_support."
+    return f"Lower rules.min_{'lift' if reached['confident'] else 'confidence'}."

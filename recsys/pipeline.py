@@ -1,0 +1,139 @@
+"""Runs steps on an engine, in the order that their `ref`s imply."""
+
+import inspect
+import time
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from threadpoolctl import threadpool_limits
+
+from recsys.engines.base import Engine
+from recsys.errors import InputError, RecsysError
+from recsys.graph import Graph, Scope, missing_in_order, needed_by
+from recsys.progress import Progress
+from recsys.settings import Settings
+from recsys.steps import PythonStep, Statement, Step
+from recsys.templates import Templates
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class Pipeline:
+    """The work area of one job. Nothing in it is visible to others until it is published.
+
+    Templates see `settings`, `dialect` and the job's `facts`. `given` maps step names to SQL for
+    tables that stand in for those steps.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        settings: Settings,
+        progress: Progress,
+        facts: Mapping[str, Any] | None = None,
+        given: Mapping[str, str] | None = None,
+    ) -> None:
+        self.engine = engine
+        self.settings = settings
+        self.progress = progress
+        self.facts = dict(facts or {})
+        self.graph = Graph(Templates(settings.sql.overrides), given or {})
+        self.statements: list[Statement] = []
+        self._held: set[Step] = set()
+
+    @property
+    def scope(self) -> Scope:
+        variables = {"settings": self.settings, "dialect": self.engine.dialect}
+        return self.graph.scope(variables | self.facts)
+
+    def load(self, name: str, rows: "pa.Table | pa.RecordBatchReader") -> None:
+        """Puts rows in the work area, for templates to `ref` by that name."""
+        self.engine.load(name, rows)
+        self.graph.given[name] = self.engine.work_name(name)
+
+    def build(self, *names: str, **changes: Any) -> None:
+        """Makes these steps' tables, with any template variables changed, and holds on to them."""
+        scope = self.scope.changed(changes)
+        targets = [scope.step(name) for name in names]
+        self._held.update(targets)
+        pending = missing_in_order(targets)
+        self._name_tables(pending)
+        self._held.update(step for step in pending if self._is_kept(step))
+        for done, step in enumerate(pending):
+            self.progress.step(step.table, done, len(pending))
+            self._run(step)
+            self._drop_unneeded(pending[done + 1 :])
+
+    def table(self, name: str, /, **changes: Any) -> str:
+        """Builds a step and returns the SQL name of its table."""
+        self.build(name, **changes)
+        return self._table_of(self.scope.changed(changes).step(name))
+
+    def fetch(self, name: str, /, order: str = "", **changes: Any) -> "pa.Table":
+        """Builds a step and returns its rows, sorted by the SQL in `order`."""
+        select = f"select * from {self.table(name, **changes)} as result"
+        return self.engine.fetch(f"{select} order by {order}" if order else select)
+
+    def kept(self) -> dict[str, str]:
+        """The tables built so far that are to be published, by step name."""
+        steps = filter(self._is_kept, self.graph.steps)
+        return {step.name: self._table_of(step) for step in steps if step.exists}
+
+    def _is_kept(self, step: Step) -> bool:
+        return (step.config.keep or step.config.model) and self.scope.steps.get(step.name) is step
+
+    def _table_of(self, step: Step) -> str:
+        return step.given or self.engine.work_name(step.table)
+
+    def _name_tables(self, steps: list[Step]) -> None:
+        # The job's own version of a step takes the plain name.
+        for step in sorted(steps, key=lambda step: self.scope.steps.get(step.name) is not step):
+            if not step.table:
+                earlier = sum(s.name == step.name and bool(s.table) for s in self.graph.steps)
+                step.table = f"{step.name}_{earlier + 1}" if earlier else step.name
+
+    def _run(self, step: Step) -> None:
+        started = time.perf_counter()
+        try:
+            if step.python:
+                # More BLAS threads would spin against the database's, and could reorder sums.
+                with threadpool_limits(1, "blas"):
+                    kind, (sql, rows) = "python", self._run_python(step, step.python)
+            else:
+                kind = "view" if step.config.view else "table"
+                select = self.graph.fill(step.sql, self._table_of)
+                sql, rows = self.engine.create(step.table, select, view=step.config.view)
+        except self.engine.errors as error:
+            override = self.graph.templates.overridden.get(step.name)
+            if override:
+                raise InputError(f"{override} failed: {error}") from error
+            raise RecsysError(f"The step {step.name} failed: {error}") from error
+        step.exists = True
+        reads = [source.table for source in step.inputs]
+        seconds = time.perf_counter() - started
+        self.statements.append(Statement(step.name, step.table, kind, reads, sql, rows, seconds))
+
+    def _run_python(self, step: Step, python: PythonStep) -> tuple[str, int | None]:
+        arguments = dict(step.arguments)
+        batched = arguments.pop(next(iter(arguments))) if python.per_customer else None
+        for name, value in arguments.items():
+            if isinstance(value, Step):
+                arguments[name] = self.engine.fetch(f"select * from {self._table_of(value)} as t")
+        function = partial(python.function, **arguments)
+        if batched:
+            source = self._table_of(batched)
+            rows = self.engine.map_customers(step.table, source, python.order, function)
+        else:
+            rows = self.engine.load(step.table, function())
+        summary = (inspect.getdoc(python.function) or "").partition("\n\n")[0]
+        return f"{python.function.__module__}.{step.name}\n{summary}", rows
+
+    def _drop_unneeded(self, pending: list[Step]) -> None:
+        needed = needed_by([*self._held, *(source for step in pending for source in step.inputs)])
+        # Readers come after what they read, so views go before their tables.
+        for step in reversed(self.graph.steps):
+            if step.exists and step not in needed:
+                self.engine.drop(step.table, view=step.config.view)
+                step.exists = False

@@ -1,0 +1,74 @@
+"""Opens the database for one job at a time."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from recsys.engines import open_engine
+from recsys.engines.base import Engine
+from recsys.errors import InputError
+from recsys.pipeline import Pipeline
+from recsys.progress import Progress
+from recsys.settings import Settings, load_settings
+from recsys.store import stored_jobs
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+
+class Session:
+    """A database and the settings to use with it. It holds no lock between calls.
+
+    `db` is a location as for `--db`, or an open DuckDB connection. `settings` maps names such as
+    `"lists.top"` to values, and beats the file `config`.
+    """
+
+    def __init__(
+        self,
+        db: "str | Path | DuckDBPyConnection | None" = None,
+        *,
+        engine: str | None = None,
+        config: str | Path | None = None,
+        settings: Mapping[str, object] | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        location = db if isinstance(db, str | Path) else None
+        self._connection = None if isinstance(db, str | Path) else db
+        flags = {"engine.db": location, "engine.name": engine}
+        self.settings = load_settings(config, settings or {}).changed(flags)
+        self.progress = progress or Progress()
+        if self.settings.engine.db == ":memory:" and not self._connection:
+            import duckdb
+
+            self._connection = duckdb.connect()
+
+    def _open(self, writes: bool) -> closing[Engine]:
+        engine = open_engine(self.settings.engine, writes=writes, connection=self._connection)
+        return closing(engine)
+
+    @contextmanager
+    def new_job(self, settings: Settings, *, writes: bool = True) -> Iterator[Pipeline]:
+        """An empty work area. Unless it `writes`, the job may not publish."""
+        with self._open(writes) as engine:
+            stored_jobs(engine)  # refuses a newer format before any work is done
+            yield Pipeline(engine, settings, self.progress)
+
+    @contextmanager
+    def last_job(self, job: str = "run") -> Iterator[Pipeline]:
+        """A read-only work area with a job's settings, facts and published tables.
+
+        Steps that the job did not publish are computed from those that it did.
+        """
+        with self._open(writes=False) as engine:
+            stored = stored_jobs(engine).get(job)
+            if not stored:
+                raise InputError(
+                    f"{self.settings.engine.db} holds no results of `recsys {job}`."
+                    " Run that first, or name another database with --db."
+                )
+            # Overrides are files on this machine, so today's setting counts.
+            current = {"engine": self.settings.engine, "sql": self.settings.sql}
+            settings = Settings.model_validate(stored.settings | current)
+            given = {table: engine.stored_name(table) for table in stored.tables}
+            yield Pipeline(engine, settings, self.progress, stored.facts, given)

@@ -1,0 +1,47 @@
+"""What a run makes, and the rules that every list obeys."""
+
+from datetime import date
+
+from pydantic import Field
+
+from recsys.settings.base import Count, Names, Section, Weight
+from recsys.settings.methods import DEFAULT_METHOD, Method
+
+
+class RunSettings(Section):
+    method: Method = DEFAULT_METHOD
+    """How products are scored (`--method`)."""
+    as_of: date | None = None
+    """Only lines before this day are used (`--as-of`). By default, the day after the last line."""
+    out: str | None = None
+    """A `.csv`, `.parquet` or `.jsonl` file for the lists (`--out`)."""
+    seed: int = Field(0, ge=0)
+    """Seeds every sample and draw."""
+
+
+class ListSettings(Section):
+    top: int = Field(20, ge=1, le=1000)
+    """The length of a list (`--top`)."""
+    per_subclass: Count = 1
+    """The most products of one subclass in a list."""
+    per_class: Count = 2
+    """The most products of one class in a list."""
+    margin_exponent: float = Field(0, ge=0, le=10)
+    """Scores are multiplied by (margin / mean margin) to this power."""
+    emphasis: dict[str, Weight] = Field(default_factory=dict)
+    """A multiplier for the scores of each class that is named."""
+
+
+class FilterSettings(Section):
+    exclude_classes: Names = ()
+    """Classes that are never offered."""
+    exclude_subclasses: Names = ()
+    """Subclasses that are never offered, in whichever class."""
+    exclude_products: Names = ()
+    """Ids of products that are never offered."""
+    only_classes: Names = ()
+    """If set, only these classes are offered."""
+    new_from_any_class: bool = False
+    """Lets new products past `only_classes`."""
+    allow: Names = ()
+    """Classes and subclasses to offer although their names look sensitive."""

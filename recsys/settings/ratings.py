@@ -1,0 +1,7 @@
+"""Collaborative filtering on ratings."""
+
+from recsys.settings.base import Section
+
+
+class RatingSettings(Section):
+    pass

@@ -1,0 +1,42 @@
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from recsys.cli import main
+from tests.generated import supermarket
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+settings.register_profile(
+    "quick", max_examples=10, derandomize=True, deadline=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def in_empty_directory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def shop_files(tmp_path_factory):
+    """The sales and products of the standard made-up supermarket."""
+    return supermarket().write(tmp_path_factory.mktemp("supermarket"))
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs `recsys` in this process, checks its exit status, and returns `.out` and `.err`."""
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr("sys.argv", ["recsys", *map(str, arguments)])
+        monkeypatch.setattr("sys.meta_path", [*sys.meta_path])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        printed = capsys.readouterr()
+        assert (stopped.value.code or 0) == status, printed.err
+        return printed
+
+    return run
