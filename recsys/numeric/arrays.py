@@ -20,7 +20,7 @@ def starts_run(sorted_values: NDArray[Any]) -> NDArray[np.bool_]:
 
 
 def dense(
-    rows: NDArray[Any], columns: NDArray[Any], values: NDArray[Any], width: int
+    rows: NDArray[Any], columns: NDArray[Any], values: NDArray[Any], /, width: int
 ) -> NDArray[np.float64]:
     """The matrix with these cells, and zeros elsewhere."""
     matrix = np.zeros((rows.max(initial=-1) + 1, width))
