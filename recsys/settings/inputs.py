@@ -8,6 +8,8 @@ class InputSettings(Section):
     """The sales lines (`--transactions`)."""
     products: str | None = None
     """The catalogue (`--products`)."""
+    ratings: str | None = None
+    """The ratings (`--ratings`)."""
 
 
 Columns = dict[str, str]
