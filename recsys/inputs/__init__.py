@@ -2,17 +2,20 @@
 
 from datetime import date, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Protocol
 
 from recsys.errors import InputError
 from recsys.pipeline import Pipeline
 from recsys.quoting import identifier, literal
 
-if TYPE_CHECKING:
-    import pandas as pd
-    import pyarrow as pa
 
-Source: TypeAlias = "str | Path | pa.Table | pd.DataFrame"
+class Frame(Protocol):
+    """A DataFrame or an Arrow table."""
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
+
+
+Source = str | Path | Frame
 
 SALES = {"customer_id": "", "product_id": "", "date": "date", "amount": "decimal(18, 4)"}
 SALES |= {"basket_id": "", "store_id": ""}
@@ -30,7 +33,7 @@ TABLES = {
 }
 
 
-def read_ratings(pipeline: Pipeline, ratings: "Source | None", products: "Source | None") -> None:
+def read_ratings(pipeline: Pipeline, ratings: Source | None, products: Source | None) -> None:
     """Makes the steps `input_ratings` and `input_products`, and records the facts about them."""
     ratings = pipeline.settings.input.ratings if ratings is None else ratings
     if ratings is None:
@@ -48,9 +51,7 @@ def read_table(pipeline: Pipeline, kind: str, source: Source) -> None:
     _open(pipeline, f"input_{kind}", source, dict.fromkeys(TABLES[kind], "varchar"))
 
 
-def read_sales(
-    pipeline: Pipeline, transactions: "Source | None", products: "Source | None"
-) -> None:
+def read_sales(pipeline: Pipeline, transactions: Source | None, products: Source | None) -> None:
     """Makes the steps `input_transactions` and `input_products`, and records the facts about them.
 
     Ids are integers or text, and `product_id` has one type in both. `amount` is always there.
