@@ -3,13 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     import pyarrow as pa
     from duckdb import DuckDBPyConnection
 
 BATCH_ROWS = 250_000
+
+SourceKind = Literal["table", "query", "parquet"]
 
 
 @dataclass
@@ -68,6 +70,22 @@ class Engine(ABC):
 
     def fetch(self, select: str) -> "pa.Table":
         return self.read(select).read_all()
+
+    def expose(self, table: str, kind: SourceKind, source: str) -> "pa.Schema | None":
+        """Makes a work view of the user's data where it lies, and returns its columns.
+
+        A table's name or a query is in the engine's own dialect. None means that the engine does
+        not read this kind in place, and the caller must `load` the rows.
+        """
+        return None
+
+    def execute(self, statement: str) -> int | None:
+        """Runs a statement that `create` returned, now or in an earlier job."""
+        raise NotImplementedError
+
+    def profile(self, statement: str) -> str:
+        """Executes a statement that makes a table, and returns its plan."""
+        raise NotImplementedError
 
     def in_duckdb(self, select: str) -> tuple["DuckDBPyConnection", str]:
         """A DuckDB connection and a query there for the same rows, so as to write a file."""
