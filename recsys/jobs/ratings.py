@@ -1,0 +1,133 @@
+"""Predicted ratings, and lists of the products that each customer should rate highest."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from recsys.errors import InputError
+from recsys.inputs import Source, read_table
+from recsys.jobs.rating_plan import clustering, stage, stand_in
+from recsys.output import check_destination, exporting
+from recsys.pipeline import Pipeline
+from recsys.session import Session
+from recsys.settings import Settings
+from recsys.store import publish
+
+
+@dataclass(frozen=True)
+class RatingSummary:
+    method: str
+    ratings: int
+    customers: int
+    products: int
+    scale: tuple[float, float]
+    clusters: int
+    sources: dict[str, int]
+    """The rows of the result, by `source`."""
+    table: str
+    out: str | None
+
+
+def predict_ratings(
+    session: Session,
+    ratings: Source | None,
+    pairs: Source,
+    *,
+    method: str | None = None,
+    clusters: int | None = None,
+    out: str | Path | None = None,
+) -> RatingSummary:
+    """Predicts a rating for each customer and product in `pairs`, as the table `predictions`."""
+    settings = session.settings.changed({"ratings.method": method, "ratings.clusters": clusters})
+    _check_out(out, settings, ratings, pairs)
+    with session.new_job(settings) as pipeline:
+        stage(pipeline, ratings)
+        _plan(pipeline, wanted="asked_pairs", result="predictions")
+        read_table(pipeline, "pairs", pairs)
+        summary = _build(pipeline, out)
+        select = (
+            "select customer_id, product_id, prediction, source"
+            f" from {pipeline.table('predictions')} as predictions order by position"
+        )
+        _publish(pipeline, "ratings predict", select, out)
+    return summary
+
+
+def recommend_from_ratings(
+    session: Session,
+    ratings: Source | None = None,
+    products: Source | None = None,
+    *,
+    method: str | None = None,
+    clusters: int | None = None,
+    top: int | None = None,
+    out: str | Path | None = None,
+) -> RatingSummary:
+    """Lists each customer's best unrated products, as the table `rating_recommendations`."""
+    flags = {"ratings.method": method, "ratings.clusters": clusters, "lists.top": top}
+    settings = session.settings.changed(flags)
+    _check_out(out, settings, ratings, products)
+    with session.new_job(settings) as pipeline:
+        stage(pipeline, ratings, products)
+        _plan(pipeline, wanted="unrated_candidates", result="rating_recommendations")
+        _check_catalogue(pipeline)
+        pipeline.facts["method"] = "rating"  # the caps read `rating_scores`
+        stand_in(pipeline, audience="raters", blocked="known_ratings", popularity="best_rated")
+        summary = _build(pipeline, out)
+        select = f"select * from {pipeline.table('rating_recommendations')} as lists"
+        _publish(pipeline, "ratings recommend", select, out)
+    return summary
+
+
+def _check_out(out: str | Path | None, settings: Settings, *inputs: Source | None) -> None:
+    if out:
+        check_destination(out, [*inputs, *settings.input.model_dump().values()])
+
+
+def _check_catalogue(pipeline: Pipeline) -> None:
+    if pipeline.settings.lists.margin_exponent and "margin" not in pipeline.facts["columns"]:
+        raise InputError("lists.margin_exponent needs a margin column in the products.")
+    if unlisted := pipeline.facts["unlisted_count"]:
+        pipeline.progress.note(
+            f"Rated products that the catalogue lacks, and that are not offered: {unlisted:,}."
+        )
+
+
+def _plan(pipeline: Pipeline, *, wanted: str, result: str) -> None:
+    settings = pipeline.settings.ratings
+    pipeline.facts.update(
+        clustering(pipeline, settings.clusters),
+        predictor=settings.method,
+        wanted=wanted,
+        result=result,
+    )
+
+
+def _build(pipeline: Pipeline, out: str | Path | None) -> RatingSummary:
+    facts, settings = pipeline.facts, pipeline.settings
+    pipeline.build(facts["result"], "rating_sources", "cluster_sizes")
+    sources = pipeline.fetch("rating_sources", order="row_count desc, source").to_pylist()
+    made, asked = len(pipeline.fetch("cluster_sizes")), settings.ratings.clusters
+    if asked and made < asked:
+        pipeline.progress.note(f"The customers fall into only {made:,} distinct clusters.")
+    elif asked and made > asked:
+        pipeline.progress.note(
+            f"Clusters too large for ratings.max_work were divided, which makes {made:,}."
+        )
+    return RatingSummary(
+        method=facts["predictor"],
+        ratings=facts["rating_count"],
+        customers=facts["customer_count"],
+        products=facts["product_count"],
+        scale=(facts["lowest"], facts["highest"]),
+        clusters=made,
+        sources={row["source"]: row["row_count"] for row in sources},
+        table=f"{settings.engine.schema_name}.{facts['result']}",
+        out=str(out) if out else None,
+    )
+
+
+def _publish(pipeline: Pipeline, job: str, select: str, out: str | Path | None) -> None:
+    result = pipeline.facts["result"]
+    pipeline.progress.step("writing the output", 1, 1)
+    with exporting(pipeline.engine, select, out):
+        publish(pipeline, job, {result: pipeline.table(result)})
