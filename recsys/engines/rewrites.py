@@ -44,7 +44,7 @@ _pattern = cache(partial(sqlglot.parse_one, read="duckdb"))
 
 def _like(pattern: str, **parts: exp.Expr) -> exp.Expr:
     """`pattern`, with copies of `parts` in place of the columns of those names."""
-    tree = _pattern(pattern).copy()
+    tree: exp.Expr = _pattern(pattern).copy()
     for column in list(tree.find_all(exp.Column)):
         part = parts[column.name].copy()
         needs_brackets = isinstance(part, exp.Binary | exp.Predicate | exp.Not) and isinstance(
