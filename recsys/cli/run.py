@@ -30,9 +30,45 @@ def run(
     ] = None,
     top: Top = None,
     out: Out = None,
+    deliver: Annotated[
+        str | None,
+        Option(metavar="FILE", help="A .jsonl file with one record a customer, usuals included."),
+    ] = None,
+    customers: Annotated[
+        str | None, Option(metavar="FILE", help="Make lists for these customers only.")
+    ] = None,
+    withheld: Annotated[
+        str | None, Option(metavar="FILE", help="Customers, and products never to offer them.")
+    ] = None,
+    ranges: Annotated[
+        str | None, Option(metavar="FILE", help="Stores, and the products that they stock.")
+    ] = None,
+    reuse_model: Annotated[
+        bool, Option("--reuse-model", help="Keep the last run's model, and fit nothing.")
+    ] = False,
+    campaign: Annotated[
+        str | None, Option(metavar="NAME", help="Record the lists in the history under this name.")
+    ] = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Replace a recorded campaign of the same name.")
+    ] = False,
 ) -> None:
     """Make every customer's list."""
-    summary = shop.run(transactions, products, method=method, as_of=as_of, top=top, out=out)
+    summary = shop.run(
+        transactions,
+        products,
+        method=method,
+        as_of=as_of,
+        top=top,
+        out=out,
+        deliver=deliver,
+        customers=customers,
+        withheld=withheld,
+        ranges=ranges,
+        reuse_model=reuse_model,
+        campaign=campaign,
+        replace=replace,
+    )
     print_facts(describe(summary, shop))
 
 
@@ -40,15 +76,21 @@ def describe(summary: "Summary", shop: "Recommender") -> Iterator[tuple[str, str
     from recsys.errors import without_passwords
 
     yield "Method", f"{summary.method}, as of {summary.as_of}"
+    if summary.model_as_of:
+        yield "Model", f"reused, as fitted for {summary.model_as_of}"
     yield "Lines", f"{summary.lines_read:,} read, {summary.lines_used:,} used"
     for cause, count in summary.lines_left_out.items():
         yield "", f"{count:,} left out: {cause}"
     served = f"{summary.customers_served:,} of {summary.customers:,} served"
-    short = summary.customers - summary.full_lists
+    short = summary.customers - summary.control_customers - summary.full_lists
     yield (
         "Customers",
         served + (f"; {short:,} short lists, with nothing left to offer" * bool(short)),
     )
+    if summary.newcomers:
+        yield "", f"{summary.newcomers:,} with no history"
+    if summary.control_customers:
+        yield "", f"{summary.control_customers:,} in the control group, whose lists are held back"
     yield "Rows", f"{summary.recommendations:,}, of which {summary.filled:,} filled from popular"
     if summary.new_subclass_share is not None:
         subclasses, classes = summary.new_subclass_share, summary.new_class_share
@@ -57,8 +99,21 @@ def describe(summary: "Summary", shop: "Recommender") -> Iterator[tuple[str, str
         rules = (f"{summary.rules.get(level, 0)} {level}" for level in ("class", "subclass"))
         yield "Rules", ", ".join(rules)
         yield "Segments", str(summary.segments)
-    if summary.sensitive:
-        yield "Not offered", f"{'; '.join(summary.sensitive)} (filters.allow lets any back in)"
+    for number, text in enumerate(_not_offered(summary)):
+        yield "" if number else "Not offered", text
+    if summary.campaign:
+        yield "Campaign", f"recorded as {summary.campaign}"
     yield "Results", f"{summary.table} in {without_passwords(shop.settings.engine.db)}"
-    if summary.out:
-        yield "", summary.out
+    for file in filter(None, [summary.out, summary.deliver]):
+        yield "", file
+
+
+def _not_offered(summary: "Summary") -> Iterator[str]:
+    if summary.sensitive:
+        yield f"{'; '.join(summary.sensitive)} (filters.allow lets any back in)"
+    if summary.collapsed:
+        yield f"{summary.collapsed:,} products whose sales have just collapsed"
+    if summary.withheld:
+        yield f"{summary.withheld:,} withheld from single customers"
+    if summary.resting:
+        yield f"{summary.resting:,} offers of recent campaigns, which are resting"

@@ -1,14 +1,18 @@
 """The main job: from sales lines to every customer's list."""
 
+from collections.abc import Mapping
+from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
 
 from recsys.errors import InputError
-from recsys.inputs import Source, read_sales
+from recsys.inputs import Source, read_sales, read_table
+from recsys.jobs import campaigns, model
 from recsys.jobs.summary import SUMMARY_STEPS, Summary, summarise
 from recsys.output import check_destination, exporting
 from recsys.pipeline import Pipeline
 from recsys.session import Session
+from recsys.settings import Settings
 from recsys.store import publish
 
 
@@ -21,26 +25,101 @@ def run(
     as_of: date | str | None = None,
     top: int | None = None,
     out: str | Path | None = None,
+    deliver: str | Path | None = None,
+    customers: Source | None = None,
+    withheld: Source | None = None,
+    ranges: Source | None = None,
+    reuse_model: bool = False,
+    campaign: str | None = None,
+    replace: bool = False,
 ) -> Summary:
-    """Makes every customer's list and stores it as the table `recommendations`."""
-    flags = {"run.method": method, "run.as_of": as_of, "lists.top": top, "run.out": out}
-    settings = session.settings.changed(flags)
-    if settings.run.out:
-        inputs = [transactions, products, *settings.input.model_dump().values()]
-        check_destination(settings.run.out, inputs)
+    """Makes every customer's list and stores it as the table `recommendations`.
+
+    With a `campaign` name the lists are also added to the history. See docs/weekly.md.
+    """
+    flags = {"run.method": method, "run.as_of": as_of, "lists.top": top}
+    settings = session.settings.changed(flags | {"run.out": out, "run.deliver": deliver})
+    side_files = _side_files(settings, customers=customers, withheld=withheld, ranges=ranges)
+    _check_destinations(settings, [transactions, products, *side_files.values()])
     with session.new_job(settings) as pipeline:
+        recorded = campaigns.open_history(pipeline)
+        campaigns.check_name(campaign, replace, recorded)
         read_sales(pipeline, transactions, products)
-        _check_settings_fit(pipeline)
-        pipeline.facts["method"] = settings.run.method
-        pipeline.build("recommendations", *SUMMARY_STEPS)
+        _check_columns(pipeline, side_files)
+        _restrict(pipeline, side_files, campaigns.still_resting(pipeline, campaign, recorded))
+        pipeline.facts.update(method=settings.run.method, campaign=campaign)
+        reused = model.take_over(pipeline) if reuse_model else []
+        steps = final_steps(pipeline)
+        if reuse_model:
+            model.check_nothing_to_fit(pipeline, steps)
+        pipeline.build(*steps)
         summary = summarise(pipeline)
-        lists = f"select * from {pipeline.table('recommendations')} as lists"
-        pipeline.progress.step("writing the output", 1, 1)
-        with exporting(pipeline.engine, lists, settings.run.out):
-            publish(pipeline, "run", pipeline.kept())
+        _publish(pipeline, reused)
     return summary
 
 
-def _check_settings_fit(pipeline: Pipeline) -> None:
-    if pipeline.settings.lists.margin_exponent and "margin" not in pipeline.facts["columns"]:
+def final_steps(pipeline: Pipeline) -> list[str]:
+    """The steps that a run asks for. All the others follow from their `ref`s."""
+    settings, facts = pipeline.settings, pipeline.facts
+    steps = ["recommendations", *SUMMARY_STEPS]
+    if settings.lists.control_share:
+        steps.append("control_lists")
+    if facts.get("campaign"):
+        steps += campaigns.HISTORY.values()
+    if settings.run.deliver:
+        steps.append("delivery")
+    return steps
+
+
+def _side_files(settings: Settings, **given: Source | None) -> dict[str, Source]:
+    sources = {
+        kind: getattr(settings.run, kind) if source is None else source
+        for kind, source in given.items()
+    }
+    return {kind: source for kind, source in sources.items() if source is not None}
+
+
+def _check_destinations(settings: Settings, sources: list[Source | None]) -> None:
+    out, deliver = settings.run.out, settings.run.deliver
+    inputs = [*sources, *settings.input.model_dump().values()]
+    if out:
+        check_destination(out, inputs)
+    if deliver:
+        check_destination(deliver, inputs, [".jsonl"])
+    if out and deliver and Path(out).resolve() == Path(deliver).resolve():
+        raise InputError(f"--out and --deliver both name {out}. Give each its own file.")
+
+
+def _check_columns(pipeline: Pipeline, side_files: Mapping[str, Source]) -> None:
+    columns = pipeline.facts["columns"]
+    if pipeline.settings.lists.margin_exponent and "margin" not in columns:
         raise InputError("lists.margin_exponent needs a margin column in the products.")
+    if "ranges" in side_files and "store_id" not in columns:
+        raise InputError("--ranges needs a store_id column in the transactions.")
+    if pipeline.settings.filters.drop_collapsed and "date" not in columns:
+        raise InputError("filters.drop_collapsed needs a date column in the transactions.")
+
+
+def _restrict(pipeline: Pipeline, side_files: Mapping[str, Source], resting: list[str]) -> None:
+    """Sets the facts by which `audience`, `offers` and `blocked` narrow every method."""
+    for kind, source in side_files.items():
+        read_table(pipeline, kind, source)
+    restrictions = [*side_files, *(["resting"] if resting else [])]
+    pipeline.facts.update(restrictions=restrictions, recent_campaigns=resting)
+
+
+def _publish(pipeline: Pipeline, reused: list[str]) -> None:
+    """Writes the files aside, stores the tables and the history together, then moves the files."""
+    run, campaign = pipeline.settings.run, pipeline.facts["campaign"]
+    lists = f"select * from {pipeline.table('recommendations')} as lists"
+    append, delete = campaigns.changes_to_history(pipeline, campaign) if campaign else ({}, {})
+    pipeline.progress.step("writing the output", 1, 1)
+    with ExitStack() as files:
+        files.enter_context(exporting(pipeline.engine, lists, run.out))
+        if run.deliver:
+            from recsys.jobs.delivery import delivering
+
+            files.enter_context(delivering(pipeline, run.deliver))
+        tables = pipeline.kept()
+        model.record_fit(pipeline, tables)
+        publish(pipeline, "run", tables, retain=reused, append=append, delete=delete)

@@ -1,6 +1,6 @@
 """What a run did, in figures."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
 
@@ -18,6 +18,10 @@ class Summary:
     lines_left_out: dict[str, int]
     """By cause. The lines themselves are in the table `left_out`."""
     customers: int
+    newcomers: int
+    """The customers with no history."""
+    control_customers: int
+    """The figures below count neither them nor their lists."""
     customers_served: int
     full_lists: int
     recommendations: int
@@ -29,8 +33,17 @@ class Summary:
     segments: int
     sensitive: list[str]
     """The classes and subclasses withheld because of their names."""
+    collapsed: int
+    """The products left out because their sales have just collapsed."""
+    withheld: int
+    resting: int
+    """The rows of recent campaigns that could not be repeated."""
+    model_as_of: date | None
+    """The date of the model, if it was reused."""
+    campaign: str | None
     table: str
     out: str | None
+    deliver: str | None
 
     @property
     def lines_read(self) -> int:
@@ -42,16 +55,24 @@ def summarise(pipeline: Pipeline) -> Summary:
     details: dict[str, dict[str, int]] = defaultdict(dict)
     for row in pipeline.fetch("run_details", order="topic, name").to_pylist():
         details[row["topic"]][row["name"]] = row["number"]
-    settings = pipeline.settings
+    settings, facts = pipeline.settings, pipeline.facts
+    counts = Counter(details.pop("counts", {}))
     summary = Summary(
-        method=pipeline.facts["method"],
-        as_of=pipeline.facts["as_of"],
+        method=facts["method"],
+        as_of=facts["as_of"],
         lines_left_out=details.pop("left out", {}),
         rules=details.pop("rules", {}),
         segments=len(details.pop("segments", {})),
         sensitive=list(details.pop("sensitive", {})),
         table=f"{settings.engine.schema_name}.recommendations",
         out=settings.run.out,
+        deliver=settings.run.deliver,
+        campaign=facts["campaign"],
+        model_as_of=facts["model"]["as_of"] if "model" in facts else None,
+        newcomers=counts["newcomers"],
+        collapsed=counts["collapsed"],
+        withheld=counts["withheld"],
+        resting=counts["resting"],
         **pipeline.fetch("run_summary").to_pylist()[0],
     )
     if not summary.lines_used:
@@ -59,11 +80,31 @@ def summarise(pipeline: Pipeline) -> Summary:
             f"{cause} ({count:,})" for cause, count in summary.lines_left_out.items()
         )
         raise InputError(f"No line can be used as of {summary.as_of}: {causes}.")
+    _check_side_files(pipeline, counts)
     for setting, names in details.items():
         pipeline.progress.note(f"{setting} names what the catalogue lacks: {', '.join(names)}.")
     if summary.method == "affinity" and not summary.rules and settings.rules.max_rules:
         pipeline.progress.note(f"No association rule passed. {_rule_advice(pipeline)}")
     return summary
+
+
+def _check_side_files(pipeline: Pipeline, counts: Counter[str]) -> None:
+    """Ids that match nothing would otherwise restrict nothing, unnoticed."""
+    if unknown := counts["withheld unknown"]:
+        if not counts["withheld"]:
+            raise InputError(
+                "No row of --withheld names both a known customer and a known product."
+            )
+        pipeline.progress.note(f"Rows of --withheld with an unknown id: {unknown:,}.")
+    if "ranges" in pipeline.facts["restrictions"]:
+        if not counts["known stores"]:
+            raise InputError("No store_id of --ranges is any customer's usual store.")
+        if not counts["known stock"]:
+            raise InputError("No product_id of --ranges is in the catalogue.")
+        if unranged := counts["without range"]:
+            pipeline.progress.note(
+                f"Customers with no usual store in --ranges, who may get any product: {unranged:,}."
+            )
 
 
 def _rule_advice(pipeline: Pipeline) -> str:

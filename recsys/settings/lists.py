@@ -1,10 +1,11 @@
 """What a run makes, and the rules that every list obeys."""
 
 from datetime import date
+from typing import Annotated
 
 from pydantic import Field
 
-from recsys.settings.base import Count, Names, Section, Weight
+from recsys.settings.base import Count, Fraction, Names, Section, Weight
 from recsys.settings.methods import DEFAULT_METHOD, Method
 
 
@@ -15,6 +16,14 @@ class RunSettings(Section):
     """Only lines before this day are used (`--as-of`). By default, the day after the last line."""
     out: str | None = None
     """A `.csv`, `.parquet` or `.jsonl` file for the lists (`--out`)."""
+    deliver: str | None = None
+    """A `.jsonl` file with one record a customer: recommendations and usuals (`--deliver`)."""
+    customers: str | None = None
+    """A file of the customers to make lists for (`--customers`). By default, everyone."""
+    withheld: str | None = None
+    """A file of customers and the products never to offer them (`--withheld`)."""
+    ranges: str | None = None
+    """A file of stores and the products that they stock (`--ranges`)."""
     seed: int = Field(0, ge=0)
     """Seeds every sample and draw."""
 
@@ -30,6 +39,10 @@ class ListSettings(Section):
     """Scores are multiplied by (margin / mean margin) to this power."""
     emphasis: dict[str, Weight] = Field(default_factory=dict)
     """A multiplier for the scores of each class that is named."""
+    rest_weeks: int = Field(4, ge=0, le=520)
+    """A product listed for a customer in a campaign is not offered to them for this long."""
+    control_share: Annotated[Fraction, Field(lt=1)] = 0
+    """The share of customers whose lists are stored and not delivered, to measure the uplift."""
 
 
 class FilterSettings(Section):
@@ -45,3 +58,8 @@ class FilterSettings(Section):
     """Lets new products past `only_classes`."""
     allow: Names = ()
     """Classes and subclasses to offer although their names look sensitive."""
+    drop_collapsed: bool | None = None
+    """Leaves out products whose sales have just collapsed. By default, only `blend` does."""
+
+    def drops_collapsed(self, method: str | None) -> bool:
+        return method == "blend" if self.drop_collapsed is None else self.drop_collapsed

@@ -9,6 +9,12 @@ select 'sensitive' as topic, subclasses.sensitive as name, count(*) as number
 from {{ ref('subclasses') }} as subclasses
 where subclasses.sensitive is not null
 group by subclasses.sensitive
+{% if filters.drops_collapsed(method) and 'date' in columns %}
+union all
+select 'counts' as topic, 'collapsed' as name, count(*) as number
+from {{ ref('collapsed_products') }} as collapsed
+inner join {{ ref('eligible_products') }} as eligible on collapsed.product_key = eligible.product_key
+{% endif %}
 {% if method == 'affinity' %}
 union all
 select 'rules' as topic, rules.level as name, count(*) as number
@@ -18,6 +24,11 @@ union all
 select 'segments' as topic, cast(segments.segment as varchar) as name, count(*) as number
 from {{ ref('customer_segments') }} as segments
 group by segments.segment
+{% endif %}
+{% if restrictions | default([]) %}
+union all
+select 'counts' as topic, counts.name, counts.number
+from {{ ref('restriction_counts') }} as counts
 {% endif %}
 {% for setting, names, test in [
     ('filters.exclude_classes', filters.exclude_classes, 'lower(products.class) = lower(given.name)'),
