@@ -3,6 +3,8 @@
 import inspect
 import time
 from collections.abc import Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -61,10 +63,10 @@ class Pipeline:
         pending = missing_in_order(targets)
         self._name_tables(pending)
         self._held.update(step for step in pending if self._is_kept(step))
-        for done, step in enumerate(pending):
-            self.progress.step(step.table, done, len(pending))
-            self._run(step)
-            self._drop_unneeded(pending[done + 1 :])
+        # More BLAS threads would spin against the database's, and could reorder sums.
+        uses_numpy = any(step.python for step in pending)
+        with threadpool_limits(1, "blas") if uses_numpy else nullcontext():
+            self._run_all(pending)
 
     def table(self, name: str, /, **changes: Any) -> str:
         """Builds a step and returns the SQL name of its table."""
@@ -94,13 +96,28 @@ class Pipeline:
                 earlier = sum(s.name == step.name and bool(s.table) for s in self.graph.steps)
                 step.table = f"{step.name}_{earlier + 1}" if earlier else step.name
 
-    def _run(self, step: Step) -> None:
+    def _run_all(self, steps: list[Step]) -> None:
+        """Runs steps that do not read each other side by side: many use only one core."""
+        done: dict[Step, Statement] = {}
+        running: dict[Future[Statement], Step] = {}
+        with ThreadPoolExecutor(self.engine.steps_at_once) as pool:
+            while unfinished := [step for step in steps if step not in done]:
+                waiting = (step for step in unfinished if step not in running.values())
+                ready = [step for step in waiting if all(s.exists or s.given for s in step.inputs)]
+                for step in ready[: self.engine.steps_at_once - len(running)]:
+                    self.progress.step(step.table, len(done), len(steps))
+                    running[pool.submit(self._run, step)] = step
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    step = running.pop(future)
+                    done[step], step.exists = future.result(), True
+                self._drop_unneeded([step for step in unfinished if step not in done])
+        self.statements += (done[step] for step in steps)
+
+    def _run(self, step: Step) -> Statement:
         started = time.perf_counter()
         try:
             if step.python:
-                # More BLAS threads would spin against the database's, and could reorder sums.
-                with threadpool_limits(1, "blas"):
-                    kind, (sql, rows) = "python", self._run_python(step, step.python)
+                kind, (sql, rows) = "python", self._run_python(step, step.python)
             else:
                 kind = "view" if step.config.view else "table"
                 select = self.graph.fill(step.sql, self._table_of)
@@ -110,10 +127,9 @@ class Pipeline:
             if override:
                 raise InputError(f"{override} failed: {error}") from error
             raise RecsysError(f"The step {step.name} failed: {error}") from error
-        step.exists = True
         reads = [source.table for source in step.inputs]
         seconds = time.perf_counter() - started
-        self.statements.append(Statement(step.name, step.table, kind, reads, sql, rows, seconds))
+        return Statement(step.name, step.table, kind, reads, sql, rows, seconds)
 
     def _run_python(self, step: Step, python: PythonStep) -> tuple[str, int | None]:
         arguments = dict(step.arguments)

@@ -36,12 +36,13 @@ class Session:
         location = db if isinstance(db, str | Path) else None
         self._connection = None if isinstance(db, str | Path) else db
         flags = {"engine.db": location, "engine.name": engine}
-        self.settings = load_settings(config, settings or {}).changed(flags)
+        self.changes = dict(settings or {})
+        self.settings = load_settings(config, self.changes).changed(flags)
         self.progress = progress or Progress()
         if self.settings.engine.db == ":memory:" and not self._connection:
-            import duckdb
+            from recsys.engines.duckdb import connect
 
-            self._connection = duckdb.connect()
+            self._connection = connect(":memory:")
 
     def _open(self, writes: bool) -> closing[Engine]:
         engine = open_engine(self.settings.engine, writes=writes, connection=self._connection)

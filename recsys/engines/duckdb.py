@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from threading import get_ident
 from typing import TYPE_CHECKING
 
 import duckdb
@@ -19,6 +20,14 @@ WORK = "recsys_work"
 ATTACH_WORK = f"attach ':memory:' as {WORK} (read_write)"
 # With fewer threads DuckDB aggregates into one growing hash table, which is a third slower.
 LEAST_THREADS = 3
+# Up to a million keys, a group-by indexes an array instead of hashing.
+CURSOR_SETTINGS = "set enable_progress_bar = false; set perfect_ht_threshold = 20"
+
+
+def connect(db: str, read_only: bool = False) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(db, read_only, {"autoinstall_known_extensions": False})
+    [(cores,)] = connection.execute("select current_setting('threads')").fetchall()
+    return connection.execute(f"set threads = {max(cores, LEAST_THREADS)}")
 
 
 class DuckDBEngine(Engine):
@@ -34,27 +43,26 @@ class DuckDBEngine(Engine):
     ) -> None:
         self._schema = settings.schema_name
         self._unused_file: Path | None = None
-        self.connection = connection.cursor() if connection else self._open(settings.db, writes)
-        self._catalog = self._value("select current_database()")
-        self.connection.execute(f"set enable_progress_bar = false; {ATTACH_WORK}")
-        try:
-            self._limit(settings, borrowed=connection is not None)
-        except duckdb.Error as error:
-            self.close()
-            raise InputError(f"Cannot use engine.memory_limit or engine.threads: {error}") from None
+        self._database = connection.cursor() if connection else self._open(settings.db, writes)
+        self._cursors: dict[int, duckdb.DuckDBPyConnection] = {}
+        [(self._catalog,)] = self._database.execute("select current_database()").fetchall()
+        self.connection.execute(ATTACH_WORK)
+        limits = {"memory_limit": settings.memory_limit, "threads": settings.threads}
+        self.steps_at_once = 1 if any(limits.values()) else 2
+        for name, value in limits.items():
+            try:
+                if value:
+                    self.connection.execute(f"set {name} = {literal(value)}")
+            except duckdb.Error as error:
+                self.close()
+                raise InputError(f"engine.{name} cannot be {value!r}: {error}") from None
 
     def _open(self, db: str, writes: bool) -> duckdb.DuckDBPyConnection:
         exists = Path(db).exists()
-        if writes and not exists and db != ":memory:":
+        if writes and not exists:
             self._unused_file = Path(db)
-        config: dict[str, str | bool | int | float | list[str]] = {
-            "autoinstall_known_extensions": False,
-            "perfect_ht_threshold": 20,
-        }
         try:
-            if writes or exists:
-                return duckdb.connect(db, read_only=not writes, config=config)
-            return duckdb.connect(config=config)
+            return connect(db, read_only=not writes) if writes or exists else connect(":memory:")
         except duckdb.Error as error:
             if "lock" in str(error) or isinstance(error, duckdb.ConnectionException):
                 raise InputError(
@@ -62,17 +70,15 @@ class DuckDBEngine(Engine):
                 ) from None
             raise InputError(f"Cannot open the database {db}: {error}") from None
 
-    def _limit(self, settings: EngineSettings, borrowed: bool) -> None:
-        if settings.memory_limit:
-            self.connection.execute(f"set memory_limit = {literal(settings.memory_limit)}")
-        if settings.threads or not borrowed:
-            cores = int(self._value("select current_setting('threads')"))
-            self.connection.execute(
-                f"set threads = {settings.threads or max(cores, LEAST_THREADS)}"
-            )
+    @property
+    def connection(self) -> duckdb.DuckDBPyConnection:
+        """This thread's connection to the database."""
+        if get_ident() not in self._cursors:
+            self._cursors[get_ident()] = self._new_cursor()
+        return self._cursors[get_ident()]
 
-    def _value(self, select: str) -> str:
-        return str(self.connection.execute(select).fetchall()[0][0])
+    def _new_cursor(self) -> duckdb.DuckDBPyConnection:
+        return self._database.cursor().execute(CURSOR_SETTINGS)
 
     def work_name(self, table: str) -> str:
         return f"{WORK}.{table}"
@@ -90,8 +96,11 @@ class DuckDBEngine(Engine):
 
     def create(self, table: str, select: str, *, view: bool) -> tuple[str, int | None]:
         statement = f"create {'view' if view else 'table'} {self.work_name(table)} as\n{select}"
+        return statement, self.execute(statement)
+
+    def execute(self, statement: str) -> int | None:
         counts = self.connection.execute(statement).fetchall()
-        return statement, counts[0][0] if counts else None
+        return counts[0][0] if counts else None
 
     def load(self, table: str, rows: "pa.Table | pa.RecordBatchReader") -> int:
         import pyarrow as pa
@@ -109,12 +118,8 @@ class DuckDBEngine(Engine):
         import pyarrow as pa
 
         # A connection cannot run a statement while one of its results is half read.
-        cursor = self.connection.cursor()
-        rows = (
-            cursor.execute("set enable_progress_bar = false")
-            .sql(select)
-            .to_arrow_reader(BATCH_ROWS)
-        )
+        cursor = self._new_cursor()
+        rows = cursor.sql(select).to_arrow_reader(BATCH_ROWS)
 
         def batches() -> Iterator[pa.RecordBatch]:
             with closing(cursor):
@@ -127,6 +132,9 @@ class DuckDBEngine(Engine):
 
     def in_duckdb(self, select: str) -> tuple[duckdb.DuckDBPyConnection, str]:
         return self.connection, select
+
+    def profile(self, statement: str) -> str:
+        return str(self.connection.execute(f"explain analyze {statement}").fetchall()[0][1])
 
     def drop(self, table: str, *, view: bool) -> None:
         self.connection.execute(f"drop {'view' if view else 'table'} {self.work_name(table)}")
@@ -164,6 +172,7 @@ class DuckDBEngine(Engine):
 
     def close(self) -> None:
         self.connection.execute(f"detach database if exists {WORK}")
-        self.connection.close()
+        for connection in (*self._cursors.values(), self._database):
+            connection.close()
         if self._unused_file:
             self._unused_file.unlink(missing_ok=True)

@@ -24,6 +24,7 @@ from recsys.settings.inputs import Columns, InputSettings
 from recsys.settings.lists import FilterSettings, ListSettings, RunSettings
 from recsys.settings.methods import BlendSettings, EvaluationSettings, UsualsSettings
 from recsys.settings.ratings import RatingSettings
+from recsys.settings.related import RelatedSettings
 
 DEFAULT_FILE = Path("recsys.toml")
 
@@ -44,6 +45,7 @@ class Settings(Section):
     usuals: UsualsSettings = Field(default_factory=UsualsSettings)
     evaluation: EvaluationSettings = Field(default_factory=EvaluationSettings)
     ratings: RatingSettings = Field(default_factory=RatingSettings)
+    related: RelatedSettings = Field(default_factory=RelatedSettings)
     engine: EngineSettings = Field(default_factory=EngineSettings)
     sql: SqlSettings = Field(default_factory=SqlSettings)
 

@@ -7,5 +7,5 @@ select
 from {{ ref('blocked') }} as blocked
 inner join {{ ref('customer_pools') }} as pools on blocked.customer_key = pools.customer_key
 inner join {{ ref('candidates') }} as candidates
-    on pools.pool_key = candidates.pool_key and blocked.product_key = candidates.product_key
+    on {{ pair('pools.pool_key', 'blocked.product_key') }} = {{ pair('candidates.pool_key', 'candidates.product_key') }}
 group by blocked.customer_key, candidates.subclass_key

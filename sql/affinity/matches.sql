@@ -9,7 +9,7 @@ select
 from {{ ref('subclass_parts') }} as own
 inner join {{ ref('cutoffs') }} as cutoffs on own.customer_key = cutoffs.customer_key
 inner join {{ ref('shelves') }} as shelves
-    on cutoffs.pool_key = shelves.pool_key and own.subclass_key = shelves.subclass_key
+    on {{ pair('cutoffs.pool_key', 'own.subclass_key') }} = {{ pair('shelves.pool_key', 'shelves.subclass_key') }}
 left join {{ ref('class_parts') }} as shared
     on own.customer_key = shared.customer_key and shelves.class_key = shared.class_key
 where (own.part + coalesce(shared.part, 0)) * shelves.gain >= cutoffs.cutoff

@@ -7,6 +7,6 @@ select
 from {{ ref('blocked_candidates') }} as blocked
 inner join {{ ref('customer_pools') }} as pools on blocked.customer_key = pools.customer_key
 inner join {{ ref('shelves') }} as shelves
-    on pools.pool_key = shelves.pool_key and blocked.subclass_key = shelves.subclass_key
+    on {{ pair('pools.pool_key', 'blocked.subclass_key') }} = {{ pair('shelves.pool_key', 'shelves.subclass_key') }}
 where (blocked.blocked_bits & shelves.best_bits) = shelves.best_bits
 group by blocked.customer_key, shelves.class_key

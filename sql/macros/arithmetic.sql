@@ -26,3 +26,9 @@ from (
     limit {{ size }}
 ) as drawn
 {%- endmacro %}
+
+{# Two keys as one number. Joining on it is faster, and fixes the order of the joins: DuckDB
+   misjudges joins on several columns and may start with the one that multiplies rows. #}
+{% macro pair(one, other) -%}
+cast({{ one }} as bigint) * 2147483648 + {{ other }}
+{%- endmacro %}

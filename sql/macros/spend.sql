@@ -6,14 +6,9 @@ select
     lines.product_key,
     lines.amount
 from {{ ref('lines') }} as lines
-where
-    lines.age <= {{ days }}
-    and lines.amount > 0
-    and not exists (
-        select 1
-        from {{ ref('returned_products') }} as returned
-        where returned.customer_key = lines.customer_key and returned.product_key = lines.product_key
-    )
+anti join {{ ref('returned_products') }} as returned
+    on lines.customer_key = returned.customer_key and lines.product_key = returned.product_key
+where lines.age <= {{ days }} and lines.amount > 0
 union all
 select
     lines.customer_key,

@@ -1,14 +1,14 @@
--- The buyers of each class or subclass as bits: 63 customers a word, 32 words a block.
+-- The buyers of each class or subclass as rows of 32 words, so that pairs are counted in few rows.
 -- Categories that no rule could hold are dropped: too rare for the support, or so common that
 -- nothing could reach the lift with them.
 -- Grain: category, block.
 with words as (
     select
         purchases.{{ level }}_key as category_key,
-        cast(floor(purchases.position / 63) as integer) as word,
-        bit_or(cast(1 as bigint) << (purchases.position % 63)) as bits
+        purchases.word,
+        bit_or(purchases.bits) as bits
     from {{ ref('rule_purchases') }} as purchases
-    group by purchases.{{ level }}_key, cast(floor(purchases.position / 63) as integer)
+    group by purchases.{{ level }}_key, purchases.word
 ),
 
 possible as (
