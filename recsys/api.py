@@ -1,6 +1,6 @@
 """The Python interface. The command line is a thin layer over it."""
 
-from recsys.jobs import run, show
+from recsys.jobs import rating_evaluation, ratings, run, show
 from recsys.session import Session
 
 
@@ -14,4 +14,7 @@ class Recommender(Session):
 
     recommendations = show.recommendations
     habits = show.habits
+    predict_ratings = ratings.predict_ratings
+    recommend_from_ratings = ratings.recommend_from_ratings
+    evaluate_ratings = rating_evaluation.evaluate_ratings
     run = run.run

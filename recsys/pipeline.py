@@ -1,6 +1,5 @@
 """Runs steps on an engine, in the order that their `ref`s imply."""
 
-import inspect
 import time
 from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -143,8 +142,7 @@ class Pipeline:
             rows = self.engine.map_customers(step.table, source, python.order, function)
         else:
             rows = self.engine.load(step.table, function())
-        summary = (inspect.getdoc(python.function) or "").partition("\n\n")[0]
-        return f"{python.function.__module__}.{step.name}\n{summary}", rows
+        return python.description, rows
 
     def _drop_unneeded(self, pending: list[Step]) -> None:
         needed = needed_by([*self._held, *(source for step in pending for source in step.inputs)])

@@ -1,5 +1,6 @@
 """What a step is, and how a Python function becomes one."""
 
+import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -29,6 +30,12 @@ class PythonStep:
     config: Config
     per_customer: bool
     order: tuple[str, ...]
+
+    @property
+    def description(self) -> str:
+        """The function's full name, and on the next line what it does."""
+        summary = (inspect.getdoc(self.function) or "").partition("\n\n")[0]
+        return f"{self.function.__module__}.{self.function.__name__}\n{summary}"
 
 
 PYTHON_STEPS: dict[str, PythonStep] = {}

@@ -58,7 +58,7 @@ class SegmentSettings(Section):
     clip: float = Field(5, gt=0, le=100)
     """The most that a customer's interest in one class can count."""
     similarity: Fraction = 0.5
-    """For `condorcet`: customers belong together if they agree on more than this share of classes."""
+    """For `condorcet`: customers go together if they agree on more than this share of classes."""
 
 
 class CandidateSettings(Section):
