@@ -31,6 +31,8 @@ class Engine(ABC):
     dialect: str
     errors: tuple[type[Exception], ...]
     """What the database raises when a statement fails."""
+    steps_at_once = 1
+    """How many threads may make work tables at the same time."""
 
     @abstractmethod
     def work_name(self, table: str) -> str:
@@ -79,9 +81,13 @@ class Engine(ABC):
         """
         return None
 
-    def explain(self, select: str) -> str:
-        """A query's plan, with rows and timings where the engine gives them."""
-        return "\n".join(self.fetch(f"explain analyze {select}").columns[-1].to_pylist())
+    def execute(self, statement: str) -> int | None:
+        """Runs a statement that `create` returned, now or in an earlier job."""
+        raise NotImplementedError
+
+    def profile(self, statement: str) -> str:
+        """Executes a statement that makes a table, and returns its plan."""
+        raise NotImplementedError
 
     def in_duckdb(self, select: str) -> tuple["DuckDBPyConnection", str]:
         """A DuckDB connection and a query there for the same rows, so as to write a file."""
