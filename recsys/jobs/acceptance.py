@@ -1,0 +1,142 @@
+"""Judges a campaign by the sales since. Lawrence et al. (2001), section 5."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any, Self
+
+from recsys.errors import InputError
+from recsys.inputs import Source, read_sales
+from recsys.jobs.campaigns import Campaign, open_history
+from recsys.pipeline import Pipeline
+from recsys.session import Session
+from recsys.store import publish
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+DEFAULT_DAYS, MOST_DAYS = 28, 3660
+# The tables of the result, each `acceptance_<name>`, and the order of their rows.
+TABLES = {
+    "summary": "",
+    "mix": "accepted_share desc nulls last, other_share desc nulls last, class",
+    "scores": "offered desc, source",
+    "score_bins": "source, bin",
+    "uplift": "position",
+}
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    summary: dict[str, Any]
+    mix: "pa.Table"
+    """Each class's share of offers, of accepted spend and of other spend (Figure 8)."""
+    scores: "pa.Table"
+    """Offered against accepted scores, with the 95% interval on their difference."""
+    score_bins: "pa.Table"
+    """The distributions of those scores (Figure 9)."""
+    uplift: "pa.Table"
+    """Differences from the control group, per customer. Empty without such a group."""
+
+    @classmethod
+    def stored(cls, pipeline: Pipeline) -> Self:
+        tables = {
+            name: pipeline.fetch(f"acceptance_{name}", order) for name, order in TABLES.items()
+        }
+        return cls(tables.pop("summary").to_pylist()[0], **tables)
+
+    def headlines(self) -> Iterator[tuple[str, str]]:
+        """The main figures as labelled lines, for the terminal and the report."""
+        figures = self.summary
+        lines = [
+            ("Campaign", "{campaign} ({method})"),
+            ("Sales", "{first_day} to {last_day}" if figures["last_day"] else "all, undated"),
+            ("Customers", "{customers:,}, of whom {control_customers:,} in the control group"),
+            ("Orders", "{orders_accepting:,} of {orders:,} held a listed product ({order_share})"),
+            ("Accepted", "{accepted:,} of {offered:,} listed products ({acceptance_rate})"),
+            ("Revenue", "{accepted_revenue:,.2f} of {revenue:,.2f}, a boost of {revenue_boost}"),
+            (
+                "New subclass",
+                "{accepted_new_subclass_share} of accepted, {offered_new_subclass_share} of listed",
+            ),
+            (
+                "New class",
+                "{accepted_new_class_share} of accepted, {offered_new_class_share} of listed",
+            ),
+        ]
+        shares = {
+            name: "n/a" if value is None else f"{value:.2%}"
+            for name, value in figures.items()
+            if name.endswith(("_share", "_rate", "_boost"))
+        }
+        for label, line in lines:
+            yield label, line.format_map(figures | shares)
+        yield "Uplift", self._verdict()
+
+    def _verdict(self) -> str:
+        if not len(self.uplift):
+            return (
+                "unknown. With no control group these figures are not causal: customers buy some"
+                " listed products anyway. Set lists.control_share for the next campaign."
+            )
+        row = self.uplift.to_pylist()[0]
+        estimate = f"{row['uplift']:+.4f} {row['measure']} a customer"
+        if row["low"] is None:
+            return f"{estimate}, but the groups are too small for an interval"
+        return f"{estimate} (95% interval {row['low']:+.4f} to {row['high']:+.4f}): " + (
+            "not distinguishable from chance"
+            if row["low"] <= 0 <= row["high"]
+            else "more than chance explains"
+        )
+
+
+def acceptance(
+    session: Session,
+    campaign: str,
+    transactions: Source | None = None,
+    products: Source | None = None,
+    *,
+    days: int = DEFAULT_DAYS,
+) -> Acceptance:
+    """What the customers of a campaign bought from their lists in the `days` from its date."""
+    if not 1 <= days <= MOST_DAYS:
+        raise InputError(f"--days must be from 1 to {MOST_DAYS:,}, not {days}.")
+    with session.new_job(session.settings) as pipeline:
+        first_day = _find(campaign, open_history(pipeline)).as_of
+        end = first_day + timedelta(days)
+        pipeline.settings = pipeline.settings.changed({"run.as_of": end})
+        read_sales(pipeline, transactions, products)
+        last_sale = pipeline.facts["last_date"]
+        last_day = last_sale and min(last_sale, end - timedelta(1))
+        pipeline.facts.update(campaign=campaign, first_day=first_day, last_day=last_day)
+        pipeline.graph.given["last_products"] = pipeline.engine.stored_name("products")
+        pipeline.build(*(f"acceptance_{name}" for name in TABLES))
+        result = Acceptance.stored(pipeline)
+        _check_sales(pipeline, result)
+        tables = {f"acceptance_{name}": pipeline.table(f"acceptance_{name}") for name in TABLES}
+        publish(pipeline, "acceptance", tables)
+    return result
+
+
+def _find(name: str, recorded: dict[str, Campaign]) -> Campaign:
+    if not recorded:
+        raise InputError("No campaign is recorded. Record one with `recsys run --campaign NAME`.")
+    if name not in recorded:
+        latest = ", ".join(list(recorded)[-8:])
+        raise InputError(f"There is no campaign {name!r}. The latest are: {latest}.")
+    return recorded[name]
+
+
+def _check_sales(pipeline: Pipeline, result: Acceptance) -> None:
+    facts = pipeline.facts
+    if not result.summary["orders"]:
+        raise InputError(
+            f"The transactions hold no purchase from {facts['first_day']} to"
+            f" {facts['as_of'] - timedelta(1)} by anyone who was sent the campaign's lists."
+        )
+    if not facts["last_date"]:
+        pipeline.progress.note("The sales have no dates, so all count as made since the campaign.")
+    elif facts["first_date"] > facts["first_day"]:
+        pipeline.progress.note(f"The sales begin on {facts['first_date']}, after the campaign did.")
+    if "amount" not in facts["columns"]:
+        pipeline.progress.note("The sales have no amounts, so revenue and spend count lines.")
