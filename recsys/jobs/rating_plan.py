@@ -15,6 +15,9 @@ SLACK = 2
 
 def stage(pipeline: Pipeline, ratings: Source | None, products: Source | None = None) -> None:
     """Reads the ratings, keys their ids, and records their size and scale as facts."""
+    # The large steps each use every core. Side by side they would only add up their memory, and
+    # spoil the evaluation's timings.
+    pipeline.engine.steps_at_once = 1
     read_ratings(pipeline, ratings, products)
     stand_in(pipeline, history="input_ratings")
     pipeline.build("customers", "products", "rated_products", "rating_facts")

@@ -64,7 +64,8 @@ def recommend_from_ratings(
 ) -> RatingSummary:
     """Lists each customer's best unrated products, as the table `rating_recommendations`."""
     flags = {"ratings.method": method, "ratings.clusters": clusters, "lists.top": top}
-    settings = session.settings.changed(flags)
+    # Ratings say nothing of this week's stock.
+    settings = session.settings.changed(flags | {"filters.drop_collapsed": False})
     _check_out(out, settings, ratings, products)
     with session.new_job(settings) as pipeline:
         stage(pipeline, ratings, products)

@@ -4,6 +4,6 @@ select
     links.product_key,
     links.neighbour_key,
     links.weight,
-    cast(candidates.cluster as bigint) * 2147483648 + links.neighbour_key as meeting_key
+    {{ pair('candidates.cluster', 'links.neighbour_key') }} as meeting_key
 from {{ ref('rating_candidates') }} as candidates
 inner join {{ ref('product_links') }} as links on candidates.product_key = links.product_key

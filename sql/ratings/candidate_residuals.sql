@@ -1,4 +1,4 @@
--- Each cluster's ratings of its candidates.
+-- Each cluster's ratings of its candidates, in an order that keeps the sums over them together.
 -- Grain: customer, product.
 select
     residuals.customer_key,
@@ -6,3 +6,4 @@ select
     residuals.residual
 from {{ ref('cluster_residuals') }} as residuals
 inner join {{ ref('rating_candidates') }} as candidates on residuals.meeting_key = candidates.meeting_key
+order by residuals.cluster, residuals.product_key

@@ -5,7 +5,7 @@ select
     members.cluster,
     residuals.customer_key,
     residuals.product_key,
-    cast(members.cluster as bigint) * 2147483648 + residuals.product_key as meeting_key,
+    {{ pair('members.cluster', 'residuals.product_key') }} as meeting_key,
     residuals.residual
 from {{ ref('rating_residuals') }} as residuals
 inner join {{ ref('rating_clusters') }} as members on residuals.customer_key = members.customer_key

@@ -10,11 +10,11 @@ select
     links.weight,
     theirs.residual
 {% if is_list %}
-from {{ ref('rating_links', side='customer') }} as links
+from {{ ref('sorted_links') }} as links
 inner join {{ ref('candidate_residuals') }} as theirs on links.neighbour_key = theirs.customer_key
 {% else %}
 from {{ ref('rating_targets') }} as targets
 inner join {{ ref('cluster_residuals') }} as theirs on targets.meeting_key = theirs.meeting_key
 inner join {{ ref('rating_links', side='customer') }} as links
-    on targets.customer_key = links.customer_key and theirs.customer_key = links.neighbour_key
+    on {{ pair('targets.customer_key', 'theirs.customer_key') }} = {{ pair('links.customer_key', 'links.neighbour_key') }}
 {% endif %}

@@ -15,5 +15,5 @@ inner join {{ ref('candidate_links') }} as links on own.meeting_key = links.meet
 from {{ ref('rating_targets', **everyone) }} as targets
 inner join {{ ref('product_links') }} as links on targets.product_key = links.product_key
 inner join {{ ref('cluster_residuals', **everyone) }} as own
-    on targets.customer_key = own.customer_key and links.neighbour_key = own.product_key
+    on {{ pair('targets.customer_key', 'links.neighbour_key') }} = {{ pair('own.customer_key', 'own.product_key') }}
 {% endif %}

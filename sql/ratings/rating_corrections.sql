@@ -8,8 +8,7 @@ select
     opinions.product_key,
     cast(count(*) as integer) as neighbours,
     {% if side == 'product' and wanted == 'unrated_candidates' %}
-    max(cast(floor(opinions.weight * opinions.residual * 1000000) as bigint) * 2147483648 + opinions.neighbour_key)
-        as strongest,
+    max({{ pair('floor(opinions.weight * opinions.residual * 1000000)', 'opinions.neighbour_key') }}) as strongest,
     {% endif %}
     {{ exact_sum('opinions.weight * opinions.residual', 40) }}
     / nullif({{ exact_sum('abs(opinions.weight)', 40) }} + {{ damping | literal }}, 0) as correction

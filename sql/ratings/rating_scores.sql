@@ -7,7 +7,7 @@ select
     estimates.customer_key,
     estimates.product_key,
     {{ rounded('greatest(estimates.estimate, 0) * estimates.rho') }} as score,
-    cast(estimates.neighbours as bigint) * 2147483648 + estimates.liked_key as reason_key
+    {{ pair('estimates.neighbours', 'estimates.liked_key') }} as reason_key
 from {{ ref('rating_estimates') }} as estimates
 {% if predictor == 'pearson' %}
 where estimates.neighbours >= estimates.quorum

@@ -3,7 +3,7 @@
 select distinct
     pairs.customer_key,
     pairs.product_key,
-    cast(members.cluster as bigint) * 2147483648 + pairs.product_key as meeting_key
+    {{ pair('members.cluster', 'pairs.product_key') }} as meeting_key
 from {{ ref(wanted) }} as pairs
 inner join {{ ref('rating_clusters') }} as members on pairs.customer_key = members.customer_key
 where pairs.product_key is not null

@@ -7,8 +7,5 @@ select
     candidates.rho
 from {{ ref('rating_clusters') }} as members
 inner join {{ ref('rating_candidates') }} as candidates on members.cluster = candidates.cluster
-where not exists (
-    select 1
-    from {{ ref('candidate_residuals') }} as rated
-    where rated.customer_key = members.customer_key and rated.product_key = candidates.product_key
-)
+anti join {{ ref('candidate_residuals') }} as rated
+    on members.customer_key = rated.customer_key and candidates.product_key = rated.product_key
