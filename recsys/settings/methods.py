@@ -2,19 +2,34 @@
 
 from typing import Literal
 
-from recsys.settings.base import Section
+from pydantic import Field
 
-Method = Literal["affinity", "popular"]
-DEFAULT_METHOD: Method = "affinity"
+from recsys.settings.base import Days, Fraction, Names, Section
+
+Method = Literal["blend", "affinity", "popular", "usuals"]
+DEFAULT_METHOD: Method = "blend"
 
 
 class BlendSettings(Section):
-    pass
+    discovery: Fraction = 0
+    """From 0 to 1: trades hits for variety, by leaning from best-sellers toward `affinity`."""
+    days: Days = 365
+    """A customer with no spend in this many days gets `popular`."""
+    factors: int = Field(32, ge=1, le=200)
+    """The number of taste factors."""
+    candidates: int | None = Field(None, ge=1, le=10_000)
+    """The products scored for a customer. By default 600, falling to 100 for 15,000 customers."""
+    without: Names = ()
+    """Signals to leave out, by their names in `blend_weights` and `demand_weights`."""
 
 
 class UsualsSettings(Section):
-    pass
+    half_life: Days = 90
+    """A purchase this many days old counts half."""
 
 
 class EvaluationSettings(Section):
-    pass
+    days: Days = 28
+    """Lists are judged by what is bought in this many days from their date."""
+    top: int = Field(10, ge=1, le=1000)
+    """The length of the lists that are judged (`--top`)."""

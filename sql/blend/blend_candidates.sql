@@ -1,0 +1,91 @@
+-- The products worth scoring for each taste group and range: the best for the group's centre, spread
+-- over enough subclasses and classes to fill a list, and the best new products.
+-- Grain: range, taste group, product.
+{% set back = weeks_back | default(0) %}
+{% set lists = settings.lists %}
+{% set top = [lists.top, 20] | max %}
+{% set best_first = 'order by promise desc, product_key' %}
+{{ config(keep=true) }}
+with depth as (
+    select
+        {% if back %}
+        150
+        {% elif settings.blend.candidates %}
+        {{ settings.blend.candidates }}
+        {% else %}
+        greatest({{ 5 * top }}, least(600, 1500000 // greatest(count(*), 1)))
+        {% endif %}
+            as products,
+        count(*) as customers
+    from {{ ref('customer_activity', weeks_back=0) }} as activity
+),
+
+promises as (
+    select
+        centres.taste_group,
+        products.product_key,
+        products.class_key,
+        products.subclass_key,
+        products.is_new,
+        {{ 1 if back else (1 - 0.8 * settings.blend.discovery) | literal }}
+        * (products.demand + 0.5 * products.reach + 0.4 * products.loyalty)
+        + 1.8 * ln(greatest(1 + {{ taste_lift('centres', 'products') }}, 0) + 0.5) as promise
+    from {{ ref('taste_centres') }} as centres
+    cross join {{ ref('blend_products') }} as products
+),
+
+offered as (
+    select
+        promises.taste_group,
+        promises.product_key,
+        promises.class_key,
+        promises.subclass_key,
+        {% if back %}
+        0 as range_key,
+        false as is_new,
+        {{ rounded('promises.promise') }} as promise
+    from promises
+        {% else %}
+        offers.range_key,
+        promises.is_new,
+        {{ rounded('promises.promise + ln(offers.rho)') }} as promise
+    from promises
+    inner join (
+        select distinct customers.range_key, customers.taste_group from {{ ref('blend_customers') }} as customers
+    ) as served on promises.taste_group = served.taste_group
+    inner join {{ ref('offers') }} as offers
+        on served.range_key = offers.range_key and promises.product_key = offers.product_key
+        {% endif %}
+),
+
+in_subclass as (
+    select
+        offered.*,
+        row_number() over (partition by range_key, taste_group, subclass_key, is_new {{ best_first }}) as subclass_rank
+    from offered
+),
+
+in_class as (
+    select
+        in_subclass.*,
+        depth.products as depth,
+        row_number() over (partition by range_key, taste_group, class_key, is_new {{ best_first }}) as class_rank
+    from in_subclass
+    cross join depth
+    where in_subclass.subclass_rank * {{ top }} <= cast(depth.products as bigint) * {{ lists.per_subclass }}
+),
+
+ranked as (
+    select
+        in_class.*,
+        row_number() over (partition by range_key, taste_group, is_new {{ best_first }}) as place
+    from in_class
+    where in_class.class_rank * {{ top }} <= cast(in_class.depth as bigint) * {{ lists.per_class }}
+)
+
+select
+    ranked.range_key,
+    ranked.taste_group,
+    ranked.product_key
+from ranked
+where ranked.place <= case when ranked.is_new then ranked.depth // 3 else ranked.depth end
