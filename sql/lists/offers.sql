@@ -14,9 +14,5 @@ from {{ ref('eligible_products') }} as eligible
 inner join {{ ref('stocked_products') }} as stocked on eligible.product_key = stocked.product_key
 {% endif %}
 {% if settings.filters.drops_collapsed(method | default(none)) and 'date' in columns %}
-where not exists (
-    select 1
-    from {{ ref('collapsed_products') }} as collapsed
-    where collapsed.product_key = eligible.product_key
-)
+anti join {{ ref('collapsed_products') }} as collapsed on eligible.product_key = collapsed.product_key
 {% endif %}

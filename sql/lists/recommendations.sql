@@ -1,6 +1,6 @@
 -- The lists to deliver, with the users' own ids. The control group's are in `control_lists`.
 -- Grain: customer, rank.
-{{ config(keep=true) }}
+{{ config(view=true, keep=true) }}
 select
     customers.customer_id,
     lists.rank,
@@ -16,10 +16,6 @@ from {{ ref('lists') }} as lists
 inner join {{ ref('customers') }} as customers on lists.customer_key = customers.customer_key
 inner join {{ ref('products') }} as products on lists.product_key = products.product_key
 {% if settings.lists.control_share %}
-where {{ '' if for_control is defined else 'not ' }}exists (
-    select 1
-    from {{ ref('control_group') }} as control
-    where control.customer_key = lists.customer_key
-)
+{{ 'inner' if for_control is defined else 'anti' }} join {{ ref('control_group') }} as control on lists.customer_key = control.customer_key
 {% endif %}
 order by lists.customer_key, lists.rank

@@ -2,7 +2,7 @@
 -- over a seeded sample that holds every customer of a smaller retailer.
 -- Grain: one row. Lawrence et al. (2001), section 5.1.
 with sampled as (
-    {{ sample_customers(20000, 'novelty', among=ref('audience')) }}
+    {{ sample_customers(5000, 'novelty', among=ref('audience')) }}
 ),
 
 habits as (
@@ -16,13 +16,16 @@ habits as (
 ),
 
 listed as (
+    {% for step in ['picks', 'fills'] %}
     select
-        lists.customer_key,
+        placed.customer_key,
         products.class_key,
         products.subclass_key
-    from {{ ref('lists') }} as lists
-    inner join sampled on lists.customer_key = sampled.customer_key
-    inner join {{ ref('products') }} as products on lists.product_key = products.product_key
+    from {{ ref(step) }} as placed
+    inner join sampled on placed.customer_key = sampled.customer_key
+    inner join {{ ref('products') }} as products on placed.product_key = products.product_key
+    {{ 'union all' if loop.first else '' }}
+    {% endfor %}
 )
 
 select
@@ -30,11 +33,8 @@ select
     (
         select count(*)
         from listed
-        where not exists (
-            select 1
-            from habits
-            where habits.customer_key = listed.customer_key and habits.{{ level }}_key = listed.{{ level }}_key
-        )
+        anti join habits
+            on listed.customer_key = habits.customer_key and listed.{{ level }}_key = habits.{{ level }}_key
     ) as in_new_{{ level }},
     {% endfor %}
     (select count(*) from listed) as listed
