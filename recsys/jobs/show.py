@@ -12,13 +12,31 @@ if TYPE_CHECKING:
 
 
 def recommendations(session: Session, customer: str | int | None = None) -> "pa.Table":
-    """The lists of the last run: everyone's, or one customer's."""
+    """The lists of the last run, as delivered: everyone's, or one customer's."""
     with session.last_job() as pipeline:
-        select = f"select * from {pipeline.table('recommendations')} as lists"
-        if customer is not None:
-            find(pipeline, "customer", customer)
-            select += f" where customer_id = {literal(str(customer))}"
-        return pipeline.engine.fetch(f"{select} order by customer_id, rank")
+        if customer is None:
+            return pipeline.fetch("recommendations", "customer_id, rank")
+        key = find(pipeline, "customer", customer)["customer_key"]
+        rows = list_of(pipeline, customer)
+        if not len(rows):
+            pipeline.progress.note(f"Customer {customer} {_why_empty(pipeline, customer, key)}.")
+        return rows
+
+
+def list_of(pipeline: Pipeline, customer: str | int, table: str = "recommendations") -> "pa.Table":
+    return pipeline.engine.fetch(
+        f"select * from {pipeline.table(table)} as lists"
+        f" where customer_id = {literal(str(customer))} order by rank"
+    )
+
+
+def _why_empty(pipeline: Pipeline, customer: str | int, key: int) -> str:
+    if pipeline.settings.lists.control_share and len(list_of(pipeline, customer, "control_lists")):
+        return "is in the control group: their list is in the table control_lists, undelivered"
+    audience = f"select * from {pipeline.table('audience')} as audience where customer_key = {key}"
+    if not len(pipeline.engine.fetch(audience)):
+        return "is not in the --customers file, so has no list"
+    return "has an empty list: nothing is left to offer"
 
 
 def habits(session: Session, customer: str | int) -> "pa.Table":

@@ -1,0 +1,21 @@
+-- The rules of one level or both, and if a class is named, only those with it on either side.
+-- Without a taxonomy the two levels are the same, and products' names stand for their ids.
+-- Grain: level, body, head. Lawrence et al. (2001), Table I.
+select
+    rules.level,
+    {% for side in ['body', 'head'] %}
+    {{ side }}.class_label as {{ side }}_class,
+    {{ 'rules.' ~ side ~ '_subclass' if 'class' in columns and 'subclass' in columns else 'cast(null as varchar)' }} as {{ side }}_subclass,
+    {% endfor %}
+    rules.customers,
+    rules.support,
+    rules.confidence,
+    rules.lift
+from {{ ref('rules') }} as rules
+inner join {{ ref('classes') }} as body on rules.body_class = body.class
+inner join {{ ref('classes') }} as head on rules.head_class = head.class
+where
+    rules.level in ({{ levels | literal }})
+    {% if in_class is not none %}
+    and ({{ named('rules.body_class', [in_class]) }} or {{ named('rules.head_class', [in_class]) }})
+    {% endif %}
