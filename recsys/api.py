@@ -1,6 +1,16 @@
 """The Python interface. The command line is a thin layer over it."""
 
-from recsys.jobs import rating_evaluation, ratings, run, show
+from recsys.jobs.acceptance import acceptance
+from recsys.jobs.evaluate import evaluate
+from recsys.jobs.explain import explain
+from recsys.jobs.rating_evaluation import evaluate_ratings
+from recsys.jobs.ratings import predict_ratings, recommend_from_ratings
+from recsys.jobs.related import related
+from recsys.jobs.rules import rules
+from recsys.jobs.run import run
+from recsys.jobs.segments import members, segments
+from recsys.jobs.show import habits, recommendations
+from recsys.jobs.sql import sql
 from recsys.session import Session
 
 
@@ -12,9 +22,19 @@ class Recommender(Session):
     >>> shop.recommendations("1042")
     """
 
-    recommendations = show.recommendations
-    habits = show.habits
-    predict_ratings = ratings.predict_ratings
-    recommend_from_ratings = ratings.recommend_from_ratings
-    evaluate_ratings = rating_evaluation.evaluate_ratings
-    run = run.run
+    run = run
+    evaluate = evaluate
+    acceptance = acceptance
+
+    recommendations = recommendations
+    habits = habits
+    explain = explain
+    related = related
+    rules = rules
+    segments = segments
+    members = members
+    sql = sql
+
+    predict_ratings = predict_ratings
+    recommend_from_ratings = recommend_from_ratings
+    evaluate_ratings = evaluate_ratings

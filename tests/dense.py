@@ -14,7 +14,9 @@ class Dense:
     def __init__(self, sales, products, as_of, settings):
         self.settings = settings
         self.products = products.dropna(subset=["class", "subclass"]).set_index("product_id")
-        self.products["shelf"] = list(zip(*map(self.products.get, ["class", "subclass"]), strict=True))
+        self.products["shelf"] = list(
+            zip(*map(self.products.get, ["class", "subclass"]), strict=True)
+        )
         self.shelf_of = self.products["shelf"].to_dict()
         self.shelves = sorted(set(self.shelf_of.values()))
         age = (pd.Timestamp(as_of) - pd.to_datetime(sales["date"])).dt.days
@@ -59,7 +61,9 @@ class Dense:
         totals = spend.sum(axis=1)
         buys = (spend[totals * len(totals) > totals.sum()] > 0).astype(float)
         both, size = (buys.T @ buys).astype(int), len(buys)
-        least = [Fraction(str(x)) for x in (rules.min_support, rules.min_confidence, rules.min_lift)]
+        least = [
+            Fraction(str(x)) for x in (rules.min_support, rules.min_confidence, rules.min_lift)
+        ]
         passing = []
         for a, b in np.argwhere(both >= max(1, rules.min_support * size - 1)):
             support = Fraction(int(both[a, b]), size)

@@ -57,7 +57,9 @@ def test_pruning_never_changes_a_list(seed, top, per_class, per_subclass, candid
         "lists.margin_exponent": exponent,
         "candidates.per_subclass": candidates,
     }
-    shop, dense = both(supermarket(seed, customers=40, products=90, classes=9, lines=1500), settings)
+    shop, dense = both(
+        supermarket(seed, customers=40, products=90, classes=9, lines=1500), settings
+    )
     assert check_affinity(dense, lists_of(shop), segments_of(shop)) < 1e-6
 
 
@@ -80,7 +82,9 @@ def test_everyone_is_assigned_to_the_nearest_centre_of_a_sample():
     centres = step(shop, "segment_centres").pivot(index="segment", columns="dimension")
     gaps = np.linalg.norm(vectors.clip(max=5)[:, None] - centres.to_numpy() / 1024, axis=2)
     assert step(shop, "segment_sample")["position"].nunique() == 50
-    assert segments_of(shop) == dict(zip(customers, centres.index[gaps.argmin(axis=1)], strict=True))
+    assert segments_of(shop) == dict(
+        zip(customers, centres.index[gaps.argmin(axis=1)], strict=True)
+    )
 
 
 def test_the_popular_pick_is_the_first_unbought_candidate():

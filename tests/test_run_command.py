@@ -27,14 +27,22 @@ def test_the_output_file_holds_the_stored_table(cli, extension):
     written = duckdb.sql(f"from 'lists.{extension}'").df()
     assert " ".join(written.columns) == COLUMNS
     pd.testing.assert_frame_equal(written, stored(), check_dtype=False)
-    for fact in ("17 read", "5 of 5 served", "Tobacco", "new to the customer", f"lists.{extension}"):
+    for fact in (
+        "17 read",
+        "5 of 5 served",
+        "Tobacco",
+        "new to the customer",
+        f"lists.{extension}",
+    ):
         assert fact in printed.out
 
 
 def test_show_prints_one_list(cli):
     cli(*RUN)
     rows = json.loads(cli("show", "bob", "--format", "json").out)
-    assert [row["product_id"] for row in rows] == list(stored().query("customer_id == 'bob'").product_id)
+    assert [row["product_id"] for row in rows] == list(
+        stored().query("customer_id == 'bob'").product_id
+    )
     assert rows[0]["reason"] in cli("show", "bob").out
     assert cli("show", "bob", "--format", "csv").out.startswith("customer_id,rank,")
     assert "'zed'" in cli("show", "zed", status=2).err
@@ -79,7 +87,10 @@ def test_a_rule_exactly_on_the_support_is_kept():
     rows += [(n, "e", 1) for n in range(25, 30)]
     sales = pd.DataFrame(rows, columns=["customer_id", "product_id", "amount"])
     rules = step(run(sales, None, {"rules.min_support": 0.28}, method="affinity"), "rules")
-    assert set(zip(rules["body_class"], rules["support"], strict=True)) == {("a", 0.28), ("b", 0.28)}
+    assert set(zip(rules["body_class"], rules["support"], strict=True)) == {
+        ("a", 0.28),
+        ("b", 0.28),
+    }
 
 
 def test_help_loads_no_heavy_library():

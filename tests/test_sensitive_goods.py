@@ -36,7 +36,9 @@ def test_sensitive_names_are_withheld_and_look_alikes_are_not():
     assert offered() == {name for name, _ in HARMLESS}
 
 
-@pytest.mark.parametrize(("name", "lets_in"), [("beers/ales", "Beers/Ales"), ("Red wines", "Drinks")])
+@pytest.mark.parametrize(
+    ("name", "lets_in"), [("beers/ales", "Beers/Ales"), ("Red wines", "Drinks")]
+)
 def test_allow_lets_one_back_in(name, lets_in):
     assert offered({"filters.allow": name}) - offered() == {lets_in}
 

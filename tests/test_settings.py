@@ -46,7 +46,11 @@ def test_a_missing_or_broken_file_is_named(cli):
 
 
 def test_bare_values_keep_their_spelling():
-    texts = ["filters.exclude_products=007", "lists.emphasis.MISC. DAIRY=2", 'filters.allow=["a",1]']
+    texts = [
+        "filters.exclude_products=007",
+        "lists.emphasis.MISC. DAIRY=2",
+        'filters.allow=["a",1]',
+    ]
     settings = load_settings(None, dict(map(parse_assignment, texts)))
     assert settings.filters.exclude_products == ("007",)
     assert settings.lists.emphasis == {"MISC. DAIRY": 2}

@@ -113,7 +113,9 @@ def test_cosines_and_filling(shop):
 
 
 def test_a_lapsed_customer_gets_best_sellers_she_never_bought(shop):
-    assert list_of(shop, "eve") == [(p, 1 / 4, "popular") for p in ("butter", "curd", "rye", "scone")]
+    assert list_of(shop, "eve") == [
+        (p, 1 / 4, "popular") for p in ("butter", "curd", "rye", "scone")
+    ]
 
 
 def test_reasons(shop):

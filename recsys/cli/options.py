@@ -39,7 +39,9 @@ def _common_options(
 ) -> None: ...
 
 
-def with_recommender(command: Callable[..., None]) -> Callable[..., None]:
+def with_recommender(
+    command: Callable[..., None], default_config: str | None = None
+) -> Callable[..., None]:
     """Replaces a command's first parameter, a `Recommender`, by the options that open one."""
 
     @wraps(command)
@@ -54,6 +56,7 @@ def with_recommender(command: Callable[..., None]) -> Callable[..., None]:
         from recsys.settings import parse_assignment
 
         settings = dict(map(parse_assignment, changes or []))
+        config = config or default_config
         with TerminalProgress() as progress:
             shop = Recommender(
                 db, engine=engine, config=config, settings=settings, progress=progress

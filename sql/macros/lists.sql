@@ -7,15 +7,6 @@ false
 {%- endif %}
 {%- endmacro %}
 
-{# True where the customer may be offered the product. Every method filters its scores by this. #}
-{% macro not_blocked(customer_key, product_key) -%}
-not exists (
-    select 1
-    from {{ ref('blocked') }} as blocked
-    where blocked.customer_key = {{ customer_key }} and blocked.product_key = {{ product_key }}
-)
-{%- endmacro %}
-
 {# A join that drops the rows whose customer must not be offered the product. Every method's scores
    pass through it. `customers` and `products` are tables that hold all the keys in play, and spare
    the join the rest of the history. #}
