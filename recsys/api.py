@@ -32,7 +32,7 @@ class Recommender(Session):
     related = related
     rules = rules
     segments = segments
-    members = members
+    segment_members = members
     sql = sql
 
     predict_ratings = predict_ratings

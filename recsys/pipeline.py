@@ -78,19 +78,29 @@ class Pipeline:
         return self.engine.fetch(f"{select} order by {order}" if order else select)
 
     def kept(self) -> dict[str, str]:
-        """The tables built so far that are to be published, by step name."""
+        """The tables built so far that are to be published, by name."""
         steps = filter(self._is_kept, self.graph.steps)
-        return {step.name: self._table_of(step) for step in steps if step.exists}
+        return {
+            step.name if self._is_own(step) else step.table: self._table_of(step)
+            for step in steps
+            if step.exists
+        }
 
     def _is_kept(self, step: Step) -> bool:
-        return (step.config.keep or step.config.model) and self.scope.steps.get(step.name) is step
+        if self._is_own(step):
+            return step.config.keep or step.config.model
+        # SQL alone could not make Python's numbered versions again, so a replay needs them too.
+        return bool(step.python) and step.table != step.name
+
+    def _is_own(self, step: Step) -> bool:
+        return self.scope.steps.get(step.name) is step
 
     def _table_of(self, step: Step) -> str:
         return step.given or self.engine.work_name(step.table)
 
     def _name_tables(self, steps: list[Step]) -> None:
         # The job's own version of a step takes the plain name.
-        for step in sorted(steps, key=lambda step: self.scope.steps.get(step.name) is not step):
+        for step in sorted(steps, key=lambda step: not self._is_own(step)):
             if not step.table:
                 earlier = sum(s.name == step.name and bool(s.table) for s in self.graph.steps)
                 step.table = f"{step.name}_{earlier + 1}" if earlier else step.name

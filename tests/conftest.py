@@ -1,10 +1,9 @@
-import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from recsys.cli import main
+from recsys.cli import run_command
 from tests.generated import supermarket
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -32,9 +31,8 @@ def cli(monkeypatch, capsys):
 
     def run(*arguments, status=0):
         monkeypatch.setattr("sys.argv", ["recsys", *map(str, arguments)])
-        monkeypatch.setattr("sys.meta_path", [*sys.meta_path])
         with pytest.raises(SystemExit) as stopped:
-            main()
+            run_command()
         printed = capsys.readouterr()
         assert (stopped.value.code or 0) == status, printed.err
         return printed

@@ -1,4 +1,4 @@
-"""The four stages of Lawrence et al.'s Figure 7, for a family that buys nappies, wine and sweets."""
+"""The four stages of Lawrence et al.'s Figure 7, for a family buying nappies, wine and sweets."""
 
 import pytest
 

@@ -3,6 +3,9 @@
 These modules import heavy libraries only inside a command, so that `--help` is instant.
 """
 
+import atexit
+import gc
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -34,7 +37,15 @@ class WithoutPandas:
 
 
 def main() -> None:
+    """The program. It owns its process, so it can skip start-up work that no command needs."""
     sys.meta_path.insert(0, WithoutPandas())
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the steps would not use more
+    gc.set_threshold(200_000)  # imports and templates make many objects and little garbage
+    atexit.register(gc.freeze)
+    run_command()
+
+
+def run_command() -> None:
     try:
         app(prog_name="recsys")
     except RecsysError as error:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import duckdb
 
 from recsys.engines.base import BATCH_ROWS, Engine, Publication
+from recsys.engines.duckdb_plans import outline
 from recsys.errors import InputError
 from recsys.quoting import identifier, literal
 from recsys.settings.engine import EngineSettings
@@ -134,7 +135,8 @@ class DuckDBEngine(Engine):
         return self.connection, select
 
     def profile(self, statement: str) -> str:
-        return str(self.connection.execute(f"explain analyze {statement}").fetchall()[0][1])
+        profiled = self.connection.execute(f"explain (analyze, format json) {statement}")
+        return outline(profiled.fetchall()[0][1])
 
     def drop(self, table: str, *, view: bool) -> None:
         self.connection.execute(f"drop {'view' if view else 'table'} {self.work_name(table)}")
