@@ -8,12 +8,12 @@ from pathlib import Path
 from recsys.errors import InputError
 from recsys.inputs import Source, read_sales, read_table
 from recsys.jobs import campaigns, model
-from recsys.jobs.summary import SUMMARY_STEPS, Summary, summarise
+from recsys.jobs.summary import SUMMARY_STEPS, Summary, final_table, summarise
 from recsys.output import check_destination, exporting
 from recsys.pipeline import Pipeline
 from recsys.session import Session
 from recsys.settings import Settings
-from recsys.store import publish
+from recsys.store import publish, stored_jobs
 
 
 def run(
@@ -33,12 +33,14 @@ def run(
     campaign: str | None = None,
     replace: bool = False,
 ) -> Summary:
-    """Makes every customer's list and stores it as the table `recommendations`.
+    """Makes every customer's list and stores it as the table `recommendations` (or `usuals`).
 
     With a `campaign` name the lists are also added to the history. See docs/weekly.md.
     """
     flags = {"run.method": method, "run.as_of": as_of, "lists.top": top}
     settings = session.settings.changed(flags | {"run.out": out, "run.deliver": deliver})
+    if settings.run.method == "usuals":
+        _check_usuals(campaign, settings)
     side_files = _side_files(settings, customers=customers, withheld=withheld, ranges=ranges)
     _check_destinations(settings, [transactions, products, *side_files.values()])
     with session.new_job(settings) as pipeline:
@@ -46,9 +48,11 @@ def run(
         campaigns.check_name(campaign, replace, recorded)
         read_sales(pipeline, transactions, products)
         _check_columns(pipeline, side_files)
-        _restrict(pipeline, side_files, campaigns.still_resting(pipeline, campaign, recorded))
         pipeline.facts.update(method=settings.run.method, campaign=campaign)
-        reused = model.take_over(pipeline) if reuse_model else []
+        recommends = settings.run.method != "usuals"
+        resting = campaigns.still_resting(pipeline, campaign, recorded) if recommends else []
+        _restrict(pipeline, side_files, resting)
+        reused = model.take_over(pipeline) if reuse_model and recommends else []
         steps = final_steps(pipeline)
         if reuse_model:
             model.check_nothing_to_fit(pipeline, steps)
@@ -61,14 +65,34 @@ def run(
 def final_steps(pipeline: Pipeline) -> list[str]:
     """The steps that a run asks for. All the others follow from their `ref`s."""
     settings, facts = pipeline.settings, pipeline.facts
-    steps = ["recommendations", *SUMMARY_STEPS]
-    if settings.lists.control_share:
+    steps = [final_table(pipeline), *SUMMARY_STEPS]
+    if "basket_id" in facts["columns"] and _is_inspected(pipeline):
+        steps.append("basket_sample")
+    if settings.lists.control_share and facts["method"] != "usuals":
         steps.append("control_lists")
     if facts.get("campaign"):
         steps += campaigns.HISTORY.values()
     if settings.run.deliver:
         steps.append("delivery")
     return steps
+
+
+def _is_inspected(pipeline: Pipeline) -> bool:
+    """Whether `show` and its like will look into this run. `usuals` displaces no other method."""
+    return pipeline.facts["method"] != "usuals" or "run" not in stored_jobs(pipeline.engine)
+
+
+def _check_usuals(campaign: str | None, settings: Settings) -> None:
+    if campaign is not None:
+        raise InputError(
+            "--campaign records offers of new products, and usuals are none."
+            " To send usuals with a campaign, use another --method with --deliver."
+        )
+    if settings.run.deliver:
+        raise InputError(
+            "--deliver (run.deliver) sends the usuals with another method's recommendations."
+            " Choose that --method, or write the usuals alone with --out."
+        )
 
 
 def _side_files(settings: Settings, **given: Source | None) -> dict[str, Source]:
@@ -111,7 +135,7 @@ def _restrict(pipeline: Pipeline, side_files: Mapping[str, Source], resting: lis
 def _publish(pipeline: Pipeline, reused: list[str]) -> None:
     """Writes the files aside, stores the tables and the history together, then moves the files."""
     run, campaign = pipeline.settings.run, pipeline.facts["campaign"]
-    lists = f"select * from {pipeline.table('recommendations')} as lists"
+    lists = f"select * from {pipeline.table(final_table(pipeline))} as lists"
     append, delete = campaigns.changes_to_history(pipeline, campaign) if campaign else ({}, {})
     pipeline.progress.step("writing the output", 1, 1)
     with ExitStack() as files:
@@ -121,5 +145,11 @@ def _publish(pipeline: Pipeline, reused: list[str]) -> None:
 
             files.enter_context(delivering(pipeline, run.deliver))
         tables = pipeline.kept()
-        model.record_fit(pipeline, tables)
-        publish(pipeline, "run", tables, retain=reused, append=append, delete=delete)
+        if run.method == "usuals":
+            # Under names of their own, since those of a run are not this job's to take.
+            inspected = tables if _is_inspected(pipeline) else {}
+            tables = {f"usuals_{step}": table for step, table in inspected.items()}
+            publish(pipeline, "usuals", tables | {"usuals": pipeline.table("usuals")})
+        else:
+            model.record_fit(pipeline, tables)
+            publish(pipeline, "run", tables, retain=reused, append=append, delete=delete)

@@ -50,6 +50,10 @@ class Summary:
         return self.lines_used + sum(self.lines_left_out.values())
 
 
+def final_table(pipeline: Pipeline) -> str:
+    return "usuals" if pipeline.facts["method"] == "usuals" else "recommendations"
+
+
 def summarise(pipeline: Pipeline) -> Summary:
     """Also refuses a run that had no line to learn from, and notes what looks unintended."""
     details: dict[str, dict[str, int]] = defaultdict(dict)
@@ -64,7 +68,7 @@ def summarise(pipeline: Pipeline) -> Summary:
         rules=details.pop("rules", {}),
         segments=len(details.pop("segments", {})),
         sensitive=list(details.pop("sensitive", {})),
-        table=f"{settings.engine.schema_name}.recommendations",
+        table=f"{settings.engine.schema_name}.{final_table(pipeline)}",
         out=settings.run.out,
         deliver=settings.run.deliver,
         campaign=facts["campaign"],
@@ -85,6 +89,10 @@ def summarise(pipeline: Pipeline) -> Summary:
         pipeline.progress.note(f"{setting} names what the catalogue lacks: {', '.join(names)}.")
     if summary.method == "affinity" and not summary.rules and settings.rules.max_rules:
         pipeline.progress.note(f"No association rule passed. {_rule_advice(pipeline)}")
+    if summary.method == "blend" and not any(
+        pipeline.fetch("blend_weights")["learned_from"].to_pylist()
+    ):
+        pipeline.progress.note("Too little history to learn from, so blend uses built-in weights.")
     return summary
 
 
