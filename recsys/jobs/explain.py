@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from recsys.jobs.show import find, list_of
+from recsys.jobs.show import described, find, list_of
 from recsys.pipeline import Pipeline
 from recsys.session import Session
 from recsys.settings.lists import ListSettings
@@ -60,13 +60,6 @@ def explain(session: Session, customer: str | int, product: str | int) -> Explan
         found["why"] += " The customer is in the control group, so the list was not delivered."
     found.setdefault("contributions", _table([]))
     return Explanation(str(customer), item["product_id"], described(item), **found)
-
-
-def described(product: Row) -> str:
-    """A product's id, with its name or else its subclass."""
-    words = product["name"] or product["subclass"]
-    known = words and words != product["product_id"]
-    return f"{product['product_id']} ({words})" if known else str(product["product_id"])
 
 
 def _on_list(pipeline: Pipeline, keys: Row, item: Row, listed: list[Row]) -> Row | None:
@@ -169,5 +162,5 @@ def _table(parts: list[Row]) -> "pa.Table":
     import pyarrow as pa
 
     texts = dict.fromkeys(["signal", "meaning"], pa.string())
-    numbers = dict.fromkeys(["value", "weight", "contribution"], pa.float64())
+    numbers = dict.fromkeys(["value", "weight", "factor", "contribution"], pa.float64())
     return pa.Table.from_pylist(parts, pa.schema(texts | numbers))

@@ -42,8 +42,18 @@ def _why_empty(pipeline: Pipeline, customer: str | int, key: int) -> str:
 def habits(session: Session, customer: str | int) -> "pa.Table":
     """The subclasses that a customer spends in, the largest share first."""
     with session.last_job() as pipeline:
-        key = find(pipeline, "customer", customer)["customer_key"]
-        return pipeline.fetch("customer_habits", "spend desc, class, subclass", customer_key=key)
+        return habits_of(pipeline, find(pipeline, "customer", customer)["customer_key"])
+
+
+def habits_of(pipeline: Pipeline, key: int) -> "pa.Table":
+    return pipeline.fetch("customer_habits", "spend desc, class, subclass", customer_key=key)
+
+
+def described(product: dict[str, Any]) -> str:
+    """A product's id, with its name or else its subclass."""
+    words = product["name"] or product["subclass"]
+    known = words and words != product["product_id"]
+    return f"{product['product_id']} ({words})" if known else str(product["product_id"])
 
 
 def find(pipeline: Pipeline, kind: str, wanted: str | int) -> dict[str, Any]:

@@ -23,7 +23,7 @@ ranked as (
         row_number() over (
             partition by measured.relation
             order by
-                {{ rounded('measured.together * (ln(measured.together / measured.expected) - 1) + measured.expected') }} desc,
+                {{ rounded(excess_deviance('measured.together', 'measured.expected')) }} desc,
                 measured.product_key asc
         ) as rank
     from measured
