@@ -6,6 +6,7 @@ from recsys.jobs.explain import explain
 from recsys.jobs.rating_evaluation import evaluate_ratings
 from recsys.jobs.ratings import predict_ratings, recommend_from_ratings
 from recsys.jobs.related import related
+from recsys.jobs.report import report
 from recsys.jobs.rules import rules
 from recsys.jobs.run import run
 from recsys.jobs.segments import members, segments
@@ -34,6 +35,7 @@ class Recommender(Session):
     segments = segments
     segment_members = members
     sql = sql
+    report = report
 
     predict_ratings = predict_ratings
     recommend_from_ratings = recommend_from_ratings
