@@ -1,4 +1,4 @@
-"""k-means and bisecting k-means."""
+"""k-means and bisecting k-means. The vectors may also be the rows of a scipy `csr_array`."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,7 @@ class Clusters:
 
     def __init__(self, vectors: Vectors, count: int) -> None:
         self.vectors = vectors
-        self.labels: Labels = np.full(len(vectors), -1)
+        self.labels: Labels = np.full(vectors.shape[0], -1)
         self.sums = np.zeros((count, vectors.shape[1]))
         self.sizes = np.zeros(count)
 
@@ -58,8 +58,8 @@ def kmeans(vectors: Vectors, count: int, rng: np.random.Generator) -> Labels:
 
 def bisecting_kmeans(vectors: Vectors, count: int, rng: np.random.Generator) -> Labels:
     """Splits the largest cluster in two until there are `count`, or none can be split."""
-    labels: Labels = np.zeros(len(vectors), np.intp)
-    splittable = [len(vectors)]
+    labels: Labels = np.zeros(vectors.shape[0], np.intp)
+    splittable = [vectors.shape[0]]
     while len(splittable) < count and max(splittable) > 1:
         largest = int(np.argmax(splittable))
         members = np.flatnonzero(labels == largest)
@@ -74,14 +74,14 @@ def bisecting_kmeans(vectors: Vectors, count: int, rng: np.random.Generator) -> 
 
 
 def _spread_out(vectors: Vectors, count: int, rng: np.random.Generator) -> Vectors:
-    squares = np.einsum("ij,ij->i", vectors, vectors)
-    chosen = [int(rng.integers(len(vectors)))]
-    distances = np.full(len(vectors), np.inf)
-    while len(chosen) < count:
-        last = chosen[-1]
-        distances = np.minimum(distances, squares - 2 * (vectors @ vectors[last]) + squares[last])
+    squares = (vectors * vectors).sum(axis=1)
+    centres = []
+    chosen = int(rng.integers(len(squares)))
+    distances = np.full(len(squares), np.inf)
+    while True:
+        centres.append(vectors[[chosen]].sum(axis=0))  # dense, whatever `vectors` is
+        distances = np.minimum(distances, squares - 2 * (vectors @ centres[-1]) + squares[chosen])
         distances = distances.clip(min=0)
-        if not distances.any():
-            break
-        chosen.append(int(rng.choice(len(vectors), p=distances / distances.sum())))
-    return vectors[chosen]
+        if len(centres) == count or not distances.any():
+            return np.array(centres)
+        chosen = rng.choice(len(squares), p=distances / distances.sum())
