@@ -107,6 +107,10 @@ def describe(summary: "RatingSummary", shop: "Recommender") -> Iterator[tuple[st
     yield "Rows", f"{sum(summary.sources.values()):,}"
     for source, count in summary.sources.items():
         yield "", f"{count:,} from {source}"
+    if summary.short_lists:
+        yield "Short lists", f"{summary.short_lists:,}, with nothing left to offer"
+    if summary.sensitive:
+        yield "Not offered", f"{'; '.join(summary.sensitive)} (filters.allow lets any back in)"
     yield "Results", f"{summary.table} in {without_passwords(shop.settings.engine.db)}"
     if summary.out:
         yield "", summary.out

@@ -6,6 +6,7 @@ from typing import Any
 from recsys.errors import InputError
 from recsys.inputs import Source, read_ratings
 from recsys.pipeline import Pipeline
+from recsys.settings.ratings import MOST_CLUSTERS
 
 # With fewer sampled customers than this to a cluster, its centre says little about the others.
 LEAST_SAMPLED = 50
@@ -53,12 +54,13 @@ def clustering(pipeline: Pipeline, count: int | None) -> dict[str, Any]:
         needed = math.ceil(facts["unclustered_work"] / work)
         most = max(2, settings.cluster_sample // LEAST_SAMPLED)
         count = max(1, min(needed, most))
-    elif count < fewest_clusters(pipeline):
+    elif count < (fewest := fewest_clusters(pipeline)):
+        more = f", or ask for {fewest:,} or more" if fewest <= MOST_CLUSTERS else ""
         raise InputError(
             f"{facts['customer_count']:,} customers are too many for --clusters {count}:"
             f" correlating them would join about {facts['unclustered_work'] / count:,.0f} rows,"
             f" and ratings.max_work is {settings.max_work:,}. Leave out --clusters"
-            f" (ratings.clusters), or ask for {fewest_clusters(pipeline):,} or more."
+            f" (ratings.clusters){more}."
         )
     else:
         work = _limit(pipeline)

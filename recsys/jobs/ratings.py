@@ -1,6 +1,7 @@
 """Predicted ratings, and lists of the products that each customer should rate highest."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from recsys.errors import InputError
@@ -23,6 +24,10 @@ class RatingSummary:
     clusters: int
     sources: dict[str, int]
     """The rows of the result, by `source`."""
+    short_lists: int
+    """The customers who got fewer than `lists.top` products, with nothing left to offer."""
+    sensitive: list[str]
+    """The classes and subclasses withheld because of their names."""
     table: str
     out: str | None
 
@@ -73,7 +78,11 @@ def recommend_from_ratings(
         _check_catalogue(pipeline)
         pipeline.facts["method"] = "rating"  # the caps read `rating_scores`
         stand_in(pipeline, audience="raters", blocked="known_ratings", popularity="best_rated")
-        summary = _build(pipeline, out)
+        summary = replace(
+            _build(pipeline, out),
+            short_lists=pipeline.fetch("short_rating_lists")["customers"][0].as_py(),
+            sensitive=_review_filters(pipeline),
+        )
         select = f"select * from {pipeline.table('rating_recommendations')} as lists"
         _publish(pipeline, "ratings recommend", select, out)
     return summary
@@ -88,9 +97,22 @@ def _check_catalogue(pipeline: Pipeline) -> None:
     if pipeline.settings.lists.margin_exponent and "margin" not in pipeline.facts["columns"]:
         raise InputError("lists.margin_exponent needs a margin column in the products.")
     if unlisted := pipeline.facts["unlisted_count"]:
+        if unlisted == pipeline.facts["product_count"]:
+            raise InputError("No product_id of the ratings is in the products.")
         pipeline.progress.note(
             f"Rated products that the catalogue lacks, and that are not offered: {unlisted:,}."
         )
+
+
+def _review_filters(pipeline: Pipeline) -> list[str]:
+    """Notes the settings that name nothing, and returns what is withheld as sensitive."""
+    names: dict[str, list[str]] = defaultdict(list)
+    for row in pipeline.fetch("filter_details", order="topic, name").to_pylist():
+        names[row["topic"]].append(row["name"])
+    sensitive = names.pop("sensitive", [])
+    for setting, unknown in names.items():
+        pipeline.progress.note(f"{setting} names what the catalogue lacks: {', '.join(unknown)}.")
+    return sensitive
 
 
 def _plan(pipeline: Pipeline, *, wanted: str, result: str) -> None:
@@ -122,6 +144,8 @@ def _build(pipeline: Pipeline, out: str | Path | None) -> RatingSummary:
         scale=(facts["lowest"], facts["highest"]),
         clusters=made,
         sources={row["source"]: row["row_count"] for row in sources},
+        short_lists=0,
+        sensitive=[],
         table=f"{settings.engine.schema_name}.{facts['result']}",
         out=str(out) if out else None,
     )

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from recsys.settings.base import Count, Section, Weight
 
+MOST_CLUSTERS = 2000
+
 Predictor = Literal["damped", "pearson"]
 Work = Annotated[int, Field(ge=1, le=10**15)]
 
@@ -13,7 +15,7 @@ Work = Annotated[int, Field(ge=1, le=10**15)]
 class RatingSettings(Section):
     method: Predictor = "damped"
     """How ratings are predicted (`--method`). `pearson` is eq. 1 of Sarwar et al."""
-    clusters: int | None = Field(None, ge=1, le=2000)
+    clusters: int | None = Field(None, ge=1, le=MOST_CLUSTERS)
     """The number of clusters of customers (`--clusters`). By default, as few as `work` allows."""
     work: Work = 100_000_000
     """The joined rows to spend on correlations. More buys larger clusters and more candidates."""

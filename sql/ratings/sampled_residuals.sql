@@ -29,5 +29,5 @@ select
     residuals.residual
 from {{ ref('rating_residuals') }} as residuals
 inner join drawn on residuals.customer_key = drawn.customer_key
-where drawn.spent < {{ budget }} and residuals.product_key in ({{ common }})
+where drawn.spent < {{ 2 * budget }} and residuals.product_key in ({{ common }})
 order by residuals.product_key
