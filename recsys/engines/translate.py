@@ -1,5 +1,7 @@
 """DuckDB SQL as another engine executes it. Needs neither the engine nor its client."""
 
+from typing import NamedTuple
+
 import sqlglot
 from sqlglot.errors import ErrorLevel, SqlglotError
 
@@ -36,3 +38,16 @@ def creation(table: str, select: str, dialect: str, *, view: bool) -> str:
     else:
         start = f"create {'view' if view else 'table'}"
     return f"{start} {work_name(table, dialect)} as\n{translate(select, dialect)}"
+
+
+class Creation(NamedTuple):
+    name: str
+    select: str
+    view: bool
+
+
+def parse_creation(statement: str) -> Creation:
+    """Takes apart what `creation` made."""
+    start, _, select = statement.partition(" as\n")
+    *_, kind, name = start.split()
+    return Creation(name, select, kind == "view" and not start.startswith(STORED_BY_SPARK))
