@@ -34,7 +34,7 @@ def evaluate(
     methods = [methods] if isinstance(methods, str) else methods
     dates = [dates] if isinstance(dates, str | date) else dates
     names = [settings.changed({"run.method": name}).run.method for name in methods]
-    days = [settings.changed({"run.as_of": day}).run.as_of for day in dates or [None]]
+    days = [settings.changed({"run.as_of": day}).run.as_of for day in dates] or [settings.run.as_of]
     with session.new_job(settings) as pipeline:
         read_sales(pipeline, transactions, products)
         results = back_test(pipeline, names or [settings.run.method], [day for day in days if day])

@@ -47,7 +47,7 @@ def factorise(
 ) -> tuple[Floats, Floats, Floats]:
     """Reduced-rank ridge regression of each much-tried product on all the other purchases.
 
-    For a row `x` of the sparse `purchases`, the lifts are `x @ bought / (x @ mass + 1) @ offered.T`.
+    A row `x` of the sparse `purchases` has the lifts `x @ bought / (x @ mass + 1) @ offered.T`.
     """
     width = purchases.shape[1]
     bought, offered = np.zeros((2, width, count))

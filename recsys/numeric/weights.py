@@ -15,7 +15,7 @@ LEAST_TRIALS = 200
 # Weeks overlap and promotions come and go, so a week's trials say less than their number suggests.
 MOST_TRIALS_A_WEEK = 10_000
 DEMAND_PRIOR_STRENGTH = 1000
-BLEND_PRIOR_STRENGTH = 30
+BLEND_PRIOR_STRENGTH = 100
 
 
 @python_step(model=True)

@@ -15,7 +15,7 @@ class BlendSettings(Section):
     """From 0 to 1: trades hits for variety, by leaning from best-sellers toward `affinity`."""
     days: Days = 365
     """A customer with no spend in this many days gets `popular`."""
-    factors: int = Field(32, ge=1, le=200)
+    factors: int = Field(48, ge=1, le=200)
     """The number of taste factors."""
     candidates: int | None = Field(None, ge=1, le=10_000)
     """The products scored for a customer. By default 600, falling to 100 for 15,000 customers."""

@@ -60,9 +60,6 @@ select
     compared.product_key,
     compared.class_key,
     compared.subclass_key,
-    {% if 'brand' in columns %}
-    brands.brand_key,
-    {% endif %}
     eligible.rho,
     compared.is_new,
     compared.new_buyers,
@@ -83,6 +80,3 @@ inner join {{ ref('eligible_products') }} as eligible on compared.product_key = 
 cross join (select count(*) as customers from {{ ref('customer_activity', weeks_back=0) }} as activity) as everyone
 left join shelves on compared.subclass_key = shelves.subclass_key
 left join {{ ref('taste_factors') }} as factors on compared.product_id = factors.product_id
-{% if 'brand' in columns %}
-left join {{ ref('product_brands') }} as brands on compared.product_key = brands.product_key
-{% endif %}

@@ -1,13 +1,11 @@
--- The five reasons that a product may be offered for, in a shopper's terms.
+-- The four reasons that a product may be offered for, in a shopper's terms.
 -- Grain: reason.
-{% set has_taxonomy = 'class' in columns or 'subclass' in columns %}
 select
-    products.product_key * 5 + kinds.kind as reason_key,
+    products.product_key * 4 + kinds.kind as reason_key,
     case
         when kinds.kind = 0 then 'New in the range'
         when kinds.kind = 1 then 'A favourite of shoppers who buy what you buy'
         when kinds.kind = 2 then 'Because you buy ' || subclasses.subclass_label
-        when kinds.kind = 3 then 'From a brand that you buy'{{ " || ' in ' || subclasses.class_label" if has_taxonomy }}
         when products.new_buyers < 2 then 'Other shoppers have bought it'
         {% if 'date' in columns %}
         else cast(products.new_buyers as varchar) || ' shoppers tried it in the last four weeks'
@@ -17,4 +15,4 @@ select
     end as reason
 from {{ ref('blend_products') }} as products
 inner join {{ ref('subclasses') }} as subclasses on products.subclass_key = subclasses.subclass_key
-cross join (values (0), (1), (2), (3), (4)) as kinds (kind)
+cross join (values (0), (1), (2), (3)) as kinds (kind)

@@ -1,19 +1,17 @@
 -- Rho times the exponential of the sum of the terms. The reason is the personal term that raises the
 -- score most, if any raises it by a tenth; `blend_reasons` puts it in words.
 -- Grain: customer, product.
-{% set shelf = 'terms.shelf_known + terms.shelf_variety + terms.shelf_lately' %}
 {% set names = blend_model | map('first') | list + ['variety', 'affinity'] * (settings.blend.discovery > 0) %}
 {{ config(view=true) }}
 select
     terms.customer_key,
     terms.product_key,
     {{ rounded('terms.rho * exp(terms.' ~ names | join(' + terms.') ~ ')') }} as score,
-    terms.product_key * 5 + case
+    terms.product_key * 4 + case
         when terms.is_new then 0
-        when terms.lift > 0 and terms.taste + terms.leaning > greatest({{ shelf }}, terms.brand, 0.1) then 1
-        when terms.knows_shelf and {{ shelf }} > greatest(terms.brand, 0.1) then 2
-        when terms.knows_brand and terms.brand > 0.1 then 3
-        else 4
+        when terms.lift > 0 and terms.taste + terms.leaning > greatest(terms.shelf_known, 0.1) then 1
+        when terms.shelf_known > 0.1 then 2
+        else 3
     end as reason_key
 from {{ ref('blend_terms') }} as terms
 {{ without_blocked('terms.customer_key', 'terms.product_key', products=ref('scored_products')) }}

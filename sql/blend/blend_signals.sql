@@ -2,7 +2,6 @@
 -- mean. A signal that the data cannot give is 0.
 -- Grain: customer, product.
 {% set has_shelves = ('class' in columns or 'subclass' in columns) and 'shelf_known' not in settings.blend.without %}
-{% set has_brands = 'brand' in columns and 'brand' not in settings.blend.without %}
 {{ config(view=true) }}
 with pairs as (
     select
@@ -10,9 +9,6 @@ with pairs as (
         products.product_key,
         products.class_key,
         products.subclass_key,
-        {% if has_brands %}
-        products.brand_key,
-        {% endif %}
         products.rho,
         products.is_new,
         products.demand,
@@ -41,22 +37,9 @@ select
     ln((greatest(1 + pairs.lift, 0) + 0.5) / 1.5) as taste,
     pairs.lift / (abs(pairs.lift) + 0.3) as leaning,
     pairs.shelf_share,
-    {% if has_shelves %}
-    case when shelves.products is null then 0 else 1 end as shelf_known,
-    coalesce(ln(cast(shelves.products as double)), 0) as shelf_variety,
-    coalesce(14 / cast(14 + shelves.last_age as double), 0) as shelf_lately,
-    {% else %}
-    0 as shelf_known,
-    0 as shelf_variety,
-    0 as shelf_lately,
-    {% endif %}
-    {{ 'coalesce(ln(cast(1 + brands.products as double)), 0)' if has_brands else 0 }} as brand
+    {{ 'case when shelves.subclass_key is null then 0 else 1 end' if has_shelves else 0 }} as shelf_known
 from pairs
 {% if has_shelves %}
-left join {{ ref('shelf_habits') }} as shelves
-    on pairs.customer_key = shelves.customer_key and pairs.subclass_key = shelves.subclass_key
-{% endif %}
-{% if has_brands %}
-left join {{ ref('brand_habits') }} as brands
-    on pairs.customer_key = brands.customer_key and pairs.brand_key = brands.brand_key
+left join {{ ref('known_shelves') }} as shelves
+    on {{ pair('pairs.customer_key', 'pairs.subclass_key') }} = {{ pair('shelves.customer_key', 'shelves.subclass_key') }}
 {% endif %}

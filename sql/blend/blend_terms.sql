@@ -9,8 +9,6 @@ select
     signals.rho,
     signals.is_new,
     signals.lift,
-    signals.shelf_known > 0 as knows_shelf,
-    signals.brand > 0 as knows_brand,
     {% if discovery %}
     {{ (-0.8 * discovery) | literal }} * (weights.demand * signals.demand + weights.reach * signals.reach) as variety,
     {{ (4 * discovery) | literal }} * (coalesce(own.part, 0) + coalesce(shared.part, 0))

@@ -20,11 +20,8 @@
     ('staple', -0.2, 'Loyalty, for a customer who has tried many products'),
     ('taste', 1.6, 'How much shoppers with similar purchases favour it'),
     ('leaning', 0.0, 'Whether they favour it at all'),
-    ('shelf_share', 0.05, 'Its share of its subclass'),
-    ('shelf_known', 0.3, 'The customer buys from its subclass'),
-    ('shelf_variety', 0.1, 'How many products of the subclass they have tried'),
-    ('shelf_lately', 0.0, 'How lately they bought from the subclass'),
-    ('brand', 0.2, 'How many products of its brand and class they have tried'),
+    ('shelf_share', 0.15, 'Its share of its subclass'),
+    ('shelf_known', 0.45, 'The customer buys from its subclass'),
 ] %}
 
 {# A model's signals as rows, but for those named in `off`. #}

@@ -1,11 +1,8 @@
--- What each customer has bought in the subclasses of the candidates.
+-- The candidates' subclasses that each customer has bought from.
 -- Grain: customer, subclass.
-select
+select distinct
     purchases.customer_key,
-    products.subclass_key,
-    cast(count(*) as integer) as products,
-    min(purchases.last_age) as last_age
+    products.subclass_key
 from {{ ref('purchases') }} as purchases
 inner join {{ ref('products') }} as products on purchases.product_key = products.product_key
 where products.subclass_key in (select scored.subclass_key from {{ ref('scored_products') }} as scored)
-group by purchases.customer_key, products.subclass_key
