@@ -1,27 +1,24 @@
--- Rho times the cosine, for the products picked in each matched subclass. A seeded draw decides
--- where in a tie the picking starts.
+-- Rho times the cosine, for the products picked in each matched subclass. A seeded draw moves each
+-- pick round the candidates that tie with it.
 -- Grain: customer, product, way. Lawrence et al. (2001), eq. 7.
-{% set score = rounded('matches.dot * choices.gain / cutoffs.norm') %}
+{% set score = rounded('matches.dot * best.gain / cutoffs.norm') %}
+{% set drawn = settings.affinity.pick == 'random' %}
 {{ config(view=true) }}
 select
     matches.customer_key,
-    choices.product_key,
+    {{ 'drawn' if drawn else 'best' }}.product_key,
     {{ score }} as score,
     matches.reason_key
 from {{ ref('matches') }} as matches
-inner join {{ ref('cutoffs') }} as cutoffs on matches.customer_key = cutoffs.customer_key
 left join {{ ref('blocked_candidates') }} as blocked
-    on matches.customer_key = blocked.customer_key and matches.subclass_key = blocked.subclass_key
-inner join {{ ref('choices') }} as choices
+    on {{ pair('matches.customer_key', 'matches.subclass_key') }} = {{ pair('blocked.customer_key', 'blocked.subclass_key') }}
+inner join {{ ref('cutoffs') }} as cutoffs on matches.customer_key = cutoffs.customer_key
+inner join {{ ref('choices') }} as best
     on
-        cutoffs.pool_key = choices.pool_key
-        and matches.subclass_key = choices.subclass_key
-        and coalesce(blocked.blocked_bits, 0) = choices.blocked_bits
-where
-    {{ score }} > 0
-    {% if settings.affinity.pick == 'random' %}
-    and choices.better + (choices.turn + cutoffs.draw * choices.draw % 2147483647) % choices.tied
-    {% else %}
-    and choices.better + choices.turn
-    {% endif %}
-    < {{ settings.lists.per_subclass }}
+        {{ pair('cutoffs.pool_key', 'matches.subclass_key') }} = {{ pair('best.pool_key', 'best.subclass_key') }}
+        and coalesce(blocked.blocked_bits, 0) = best.blocked_bits
+{% if drawn %}
+inner join {{ ref('choices') }} as drawn
+    on best.choice_key - best.turn + (best.turn + cutoffs.draw * best.draw % 2147483647) % best.tied = drawn.choice_key
+{% endif %}
+where best.position <= {{ settings.lists.per_subclass }} and {{ score }} > 0

@@ -1,5 +1,5 @@
 -- The candidates left in a subclass, for each set of blocked ones that occurs. Candidates of equal
--- rho tie: `better` counts those above the tie, and `turn` is the place in it by popularity.
+-- rho tie, and `turn` is the place in the tie by popularity. Keys run on from best to worst.
 -- Grain: pool, subclass, blocked bits, product.
 with situations as (
     select
@@ -24,12 +24,14 @@ draws as (
 )
 
 {% set situation = 'situations.pool_key, situations.subclass_key, situations.blocked_bits' %}
+{% set best_first = 'candidates.rho desc, candidates.slot_bit' %}
 select
     {{ situation }},
     candidates.product_key,
     candidates.rho / norms.norm as gain,
     draws.draw,
-    rank() over (partition by {{ situation }} order by candidates.rho desc) - 1 as better,
+    row_number() over (order by {{ situation }}, {{ best_first }}) as choice_key,
+    row_number() over (partition by {{ situation }} order by {{ best_first }}) as position,
     row_number() over (partition by {{ situation }}, candidates.rho order by candidates.slot_bit) - 1 as turn,
     count(*) over (partition by {{ situation }}, candidates.rho) as tied
 from situations
