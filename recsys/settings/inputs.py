@@ -1,15 +1,84 @@
-"""Where the data is and what its columns are called."""
+"""Where the data is, how it is written and what its columns are called."""
 
-from recsys.settings.base import Section
+import codecs
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from recsys.settings.base import Names, Section
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ValueError("there is no such encoding") from None
+    return codecs.lookup(name).name
+
+
+def _whole_date(pattern: str) -> str:
+    if "%y" not in pattern.lower() or not any(day in pattern for day in ("%d", "%-d", "%j")):
+        raise ValueError("it needs a day, a month and a year, as in %d/%m/%Y or %m/%d/%y")
+    return pattern
 
 
 class InputSettings(Section):
     transactions: str | None = None
-    """The sales lines (`--transactions`)."""
+    """The sales lines (`--transactions`): a file, a glob, a directory or a table."""
     products: str | None = None
     """The catalogue (`--products`)."""
     ratings: str | None = None
     """The ratings (`--ratings`)."""
+    transactions_query: str | None = None
+    """A SELECT over files or tables that gives the sales lines."""
+    products_query: str | None = None
+    """A SELECT over files or tables that gives the catalogue."""
+    ratings_query: str | None = None
+    """A SELECT over files or tables that gives the ratings."""
+    date_format: Annotated[str, AfterValidator(_whole_date)] | None = None
+    """How dates are written, such as `"%d/%m/%Y"`, where the values do not show it."""
+    decimal_mark: Literal[".", ","] | None = None
+    """What stands before the decimals, where the values do not show it."""
+    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    """The encoding of text files that are not in UTF-8, UTF-16 or Windows-1252."""
 
 
-Columns = dict[str, str]
+class Columns(Section):
+    """Each is a header, a list of headers if files differ, or `""` to leave the column unread."""
+
+    customer_id: Names = ()
+    """The header of the customer's id."""
+    product_id: Names = ()
+    """The header of the product's id."""
+    date: Names = ()
+    """The header of the day of a sale or a rating."""
+    amount: Names = ()
+    """The header of the money paid for a line, negative for a return."""
+    quantity: Names = ()
+    """The header of the number of units, used when there is no amount."""
+    unit_price: Names = ()
+    """The header of the price of one unit, used when there is no amount."""
+    basket_id: Names = ()
+    """The header of the receipt's or order's id."""
+    store_id: Names = ()
+    """The header of the store's id."""
+    rating: Names = ()
+    """The header of the rating."""
+    class_: Names = Field(default=(), alias="class")
+    """The header of the upper level of the taxonomy."""
+    subclass: Names = ()
+    """The header of the lower level of the taxonomy."""
+    name: Names = ()
+    """The header of the product's name."""
+    brand: Names = ()
+    """The header of the brand."""
+    eligible: Names = ()
+    """The header of the flag that says whether a product may be offered."""
+    margin: Names = ()
+    """The header of the product's margin."""
+    introduced: Names = ()
+    """The header of the day on which a product was launched."""
+    available_from: Names = ()
+    """The header of the first day on which a product may be offered."""
+    available_until: Names = ()
+    """The header of the last day on which a product may be offered."""

@@ -1,11 +1,13 @@
 -- The lines that were read and are not in `lines`, each with its cause.
 -- Grain: sales line.
 {% set late = 'sales.date >= ' ~ as_of | literal if 'date' in columns else 'false' %}
+{% set undated = 'sales.date is null' if 'date' in columns else 'false' %}
 {{ config(keep=true) }}
 select
     case
         when sales.customer_id is null then 'no customer id'
         when sales.product_id is null then 'no product id'
+        when {{ undated }} then 'no date'
         when {{ late }} then 'on or after the as-of date'
         when products.product_key is null then 'product not in the catalogue'
         else 'product has no class or subclass'
@@ -16,4 +18,4 @@ select
     sales.amount
 from {{ ref('input_transactions') }} as sales
 left join {{ ref('products') }} as products on sales.product_id = products.input_id
-where sales.customer_id is null or products.subclass_key is null or {{ late }}
+where sales.customer_id is null or products.subclass_key is null or {{ undated }} or {{ late }}

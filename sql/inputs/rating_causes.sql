@@ -1,0 +1,9 @@
+-- How many ratings were left out.
+-- Grain: cause.
+select
+    judged.cause,
+    count(*) as ratings
+from {{ judged }} as judged
+where judged.cause is not null
+group by judged.cause
+order by judged.cause
