@@ -104,6 +104,8 @@ def describe(summary: "RatingSummary", shop: "Recommender") -> Iterator[tuple[st
     scale = "from {:g} to {:g}".format(*summary.scale)
     raters = f"by {summary.customers:,} customers, of {summary.products:,} products"
     yield "Ratings", f"{summary.ratings:,} {scale}, {raters}"
+    for cause, count in summary.left_out.items():
+        yield "", f"{count:,} more left out: {cause}"
     yield "Rows", f"{sum(summary.sources.values()):,}"
     for source, count in summary.sources.items():
         yield "", f"{count:,} from {source}"

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any, get_args
 
 from recsys.errors import InputError
-from recsys.inputs import Source
+from recsys.inputs import Source, input_paths
 from recsys.jobs.rating_plan import clustering, fewest_clusters, stage
 from recsys.output import check_destination, replacing
 from recsys.pipeline import Pipeline
@@ -45,9 +45,11 @@ def evaluate_ratings(
     methods = [settings.changed({"ratings.method": name}).ratings.method for name in methods]
     counts = [settings.changed({"ratings.clusters": n}).ratings.clusters for n in clusters]
     if plot:
-        check_destination(plot, [ratings], PLOT_FORMATS)
+        check_destination(plot, input_paths(settings, ratings), PLOT_FORMATS)
     with session.new_job(settings, writes=False) as pipeline:
         stage(pipeline, ratings)
+        for cause, count in pipeline.facts["ratings_left_out"].items():
+            pipeline.progress.note(f"Ratings left out ({cause}): {count:,}.")
         pipeline.facts["wanted"] = "held_out_ratings"
         trials = list(_trials(pipeline, methods or get_args(Predictor), counts))
         by_fold = [_run(pipeline, trials, fold + 1) for fold in range(settings.ratings.folds)]

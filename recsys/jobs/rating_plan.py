@@ -23,8 +23,6 @@ def stage(pipeline: Pipeline, ratings: Source | None, products: Source | None = 
     stand_in(pipeline, history="input_ratings")
     pipeline.build("customers", "products", "rated_products", "rating_facts")
     facts = pipeline.fetch("rating_facts").to_pylist()[0]
-    if not facts["rating_count"]:
-        raise InputError("No row of the ratings has a customer, a product and a rating.")
     if facts["lowest"] == facts["highest"]:
         raise InputError(
             f"Every rating is {facts['lowest']:g}, so none says what a customer prefers."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from recsys.errors import InputError
-from recsys.inputs import Source, read_table
+from recsys.inputs import Source, input_paths, read_table
 from recsys.jobs.rating_plan import clustering, stage, stand_in
 from recsys.output import check_destination, exporting
 from recsys.pipeline import Pipeline
@@ -18,6 +18,8 @@ from recsys.store import publish
 class RatingSummary:
     method: str
     ratings: int
+    left_out: dict[str, int]
+    """The other ratings that were read, by cause. They are in the table `<table>_left_out`."""
     customers: int
     products: int
     scale: tuple[float, float]
@@ -90,7 +92,7 @@ def recommend_from_ratings(
 
 def _check_out(out: str | Path | None, settings: Settings, *inputs: Source | None) -> None:
     if out:
-        check_destination(out, [*inputs, *settings.input.model_dump().values()])
+        check_destination(out, input_paths(settings, *inputs))
 
 
 def _check_catalogue(pipeline: Pipeline) -> None:
@@ -139,6 +141,7 @@ def _build(pipeline: Pipeline, out: str | Path | None) -> RatingSummary:
     return RatingSummary(
         method=facts["predictor"],
         ratings=facts["rating_count"],
+        left_out=facts["ratings_left_out"],
         customers=facts["customer_count"],
         products=facts["product_count"],
         scale=(facts["lowest"], facts["highest"]),
@@ -153,6 +156,10 @@ def _build(pipeline: Pipeline, out: str | Path | None) -> RatingSummary:
 
 def _publish(pipeline: Pipeline, job: str, select: str, out: str | Path | None) -> None:
     result = pipeline.facts["result"]
+    tables = {
+        result: pipeline.table(result),
+        f"{result}_left_out": pipeline.table("left_out_ratings"),
+    }
     pipeline.progress.step("writing the output", 1, 1)
     with exporting(pipeline.engine, select, out):
-        publish(pipeline, job, {result: pipeline.table(result)})
+        publish(pipeline, job, tables)
