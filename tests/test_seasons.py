@@ -82,6 +82,14 @@ def test_slow_sellers_fall_with_their_subclass_unless_they_sell_all_year():
     assert collapsed(sales, products) == set(courses)
 
 
+def test_a_holiday_takes_a_whole_subclass_but_a_like_promotion_takes_no_single_product():
+    course = [6] * 11 + [60, 6]
+    courses = dict.fromkeys(["ham", "sauce", "stuffing", "soap"], course)
+    products = pd.DataFrame({"product_id": [*courses, "bread"], "class": "all"})
+    products["subclass"] = ["feast"] * 3 + ["soap", "bread"]
+    assert collapsed(weekly_sales(courses), products) == {"ham", "sauce", "stuffing"}
+
+
 def test_chance_removes_none_of_two_thousand_steady_products():
     rng = np.random.default_rng(1)
     rates = rng.lognormal(0.8, 1.2, size=2000)

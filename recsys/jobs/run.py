@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from recsys.errors import InputError
-from recsys.inputs import Source, read_sales, read_table
+from recsys.inputs import Source, input_paths, read_sales, read_table
 from recsys.jobs import campaigns, model
 from recsys.jobs.summary import SUMMARY_STEPS, Summary, final_table, summarise
 from recsys.output import check_destination, exporting
@@ -105,7 +105,7 @@ def _side_files(settings: Settings, **given: Source | None) -> dict[str, Source]
 
 def _check_destinations(settings: Settings, sources: list[Source | None]) -> None:
     out, deliver = settings.run.out, settings.run.deliver
-    inputs = [*sources, *settings.input.model_dump().values()]
+    inputs = input_paths(settings, *sources)
     if out:
         check_destination(out, inputs)
     if deliver:

@@ -55,7 +55,7 @@ where
         or not coalesce(
             members.is_new
             or (own.sold_0 >= 3 and own.sold_0 >= greatest(own.sold_1, own.sold_2, own.sold_3))
-            or (own.sold_0 > 0 and own.quiet_rate * 15 > greatest(
+            or (own.sold_0 > 0 and own.quiet_rate * 6 > greatest(
                 {% for week in [1, 2, 3] %}
                 own.sold_{{ week }} / own.traffic_{{ week }}{{ '' if loop.last else ',' }}
                 {% endfor %}

@@ -26,6 +26,7 @@ by_level as (
         {% for period in range(7) %}
         sum(by_product.sold_{{ period }}) as sold_{{ period }},
         {% endfor %}
+        count(*) as products,
         '{{ level }}' as level,
         products.{{ level }}_key as unit_key
     from by_product
@@ -38,6 +39,7 @@ by_level as (
 select
     by_level.level,
     by_level.unit_key,
+    by_level.products,
     {% for period in range(4) %}
     by_level.sold_{{ period }},
     traffic.traffic_{{ period }},

@@ -5,10 +5,8 @@ select 'left out' as topic, left_out.cause as name, count(*) as number
 from {{ ref('left_out') }} as left_out
 group by left_out.cause
 union all
-select 'sensitive' as topic, subclasses.sensitive as name, count(*) as number
-from {{ ref('subclasses') }} as subclasses
-where subclasses.sensitive is not null
-group by subclasses.sensitive
+select details.topic, details.name, details.number
+from {{ ref('filter_details') }} as details
 {% if filters.drops_collapsed(method) and 'date' in columns %}
 union all
 select 'counts' as topic, 'collapsed' as name, count(*) as number
@@ -30,15 +28,3 @@ union all
 select 'counts' as topic, counts.name, counts.number
 from {{ ref('restriction_counts') }} as counts
 {% endif %}
-{% for setting, names, test in [
-    ('filters.exclude_classes', filters.exclude_classes, 'lower(products.class) = lower(given.name)'),
-    ('filters.only_classes', filters.only_classes, 'lower(products.class) = lower(given.name)'),
-    ('lists.emphasis', settings.lists.emphasis, 'lower(products.class) = lower(given.name)'),
-    ('filters.exclude_subclasses', filters.exclude_subclasses, 'lower(products.subclass) = lower(given.name)'),
-    ('filters.exclude_products', filters.exclude_products, 'products.product_id = given.name'),
-] if names %}
-union all
-select '{{ setting }}' as topic, given.name, 0 as number
-from (values {% for name in names %}({{ name | literal }}){{ '' if loop.last else ', ' }}{% endfor %}) as given (name)
-where not exists (select 1 from {{ ref('products') }} as products where {{ test }})
-{% endfor %}
