@@ -50,6 +50,7 @@ def write_once(name: str, query: str) -> Path:
             for table in ("transactions", "products"):
                 source = Path(package.origin).parent / "data" / f"{table}.parquet"
                 connection.read_parquet(str(source)).create_view(f"source_{table}")
+            connection.execute("set enable_progress_bar = false")
             partial = path.with_name(f"partial-{name}")
             connection.execute(f"copy ({query}) to ?", [str(partial)])
             partial.replace(path)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import chisquare
 
 from tests.dense import Dense, check_affinity
 from tests.generated import AS_OF, supermarket
@@ -102,8 +103,9 @@ def test_the_random_pick_is_even_and_follows_the_seed():
     market.sales["product_id"] = np.random.default_rng(0).choice(market.products.product_id, 9000)
     shop, dense = both(market, {"segments.method": "none"})
     reseeded, _ = both(market, {"segments.method": "none", "run.seed": 1})
-    lists = lists_of(shop).query("source == 'affinity'")
-    offered = lists.groupby(["class", "subclass"])["product_id"].value_counts(normalize=True)
+    # Subclasses reached only through their class tie, and there the lower id wins.
+    lists = lists_of(shop).query("reason.str.startswith('Because you buy')")
+    offered = lists.groupby(["class", "subclass"])["product_id"].value_counts()
     assert len(offered) == 5 * len(dense.shelves)
-    assert offered.between(0.13, 0.27).all()
+    assert chisquare(offered.to_numpy().reshape(-1, 5), axis=1).pvalue.min() > 0.001
     assert (lists_of(shop)["product_id"] != lists_of(reseeded)["product_id"]).mean() > 0.5

@@ -3,7 +3,7 @@
 import csv
 import json
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from recsys.cli.terminal import erase_progress, printable
@@ -29,13 +29,6 @@ def print_table(rows: "pa.Table", style: str, title: str = "") -> None:
             writer.writerow(map(_shown, cells) if sys.stdout.isatty() else cells)
     else:
         show(drawn(rows, title))
-
-
-def print_side_by_side(tables: "Mapping[str, pa.Table]") -> None:
-    """Tables by title, as many abreast as the terminal has room for."""
-    from rich.columns import Columns
-
-    show(Columns([drawn(rows, title) for title, rows in tables.items()], padding=(0, 3)))
 
 
 def print_facts(facts: Iterable[tuple[str, str]]) -> None:
