@@ -84,7 +84,7 @@ def temporary_postgres():
 
 def spark_environment(settings=None):
     """Environment variables under which a new Spark driver has these settings."""
-    options = [f"--conf {k}={v}" for k, v in (SPARK_ON_LOOPBACK | (settings or {})).items()]
+    options = [f'--conf "{k}={v}"' for k, v in (SPARK_ON_LOOPBACK | (settings or {})).items()]
     return {
         "SPARK_LOCAL_IP": LOOPBACK,
         "PYSPARK_SUBMIT_ARGS": " ".join([*options, "pyspark-shell"]),

@@ -1,6 +1,5 @@
 """PostgreSQL: work happens in temporary tables, which nobody else sees and no crash leaves."""
 
-import re
 from typing import Any
 
 import psycopg
@@ -28,8 +27,6 @@ DEFAULT_MEMORY = 1 << 30
 WORK_MEM_PARTS = 8
 LONGEST_NAME = 63
 WRITER, RESULTS = 1, 2  # advisory locks on the schema
-# In a URL, libpq would take the rest of such a password for the host, and name it in its errors.
-UNESCAPED_PASSWORD = re.compile(r"\w+://[^?]*[/@][^?]*@|\w+://[^/@]*:[^/@]*\?[^=]*@")
 
 
 class PostgresEngine(Engine):
@@ -213,8 +210,9 @@ class PostgresEngine(Engine):
 
 def _connect(url: str) -> Any:
     try:
-        conninfo_to_dict(url)
-        readable = not UNESCAPED_PASSWORD.match(url)
+        # After a password's unescaped @ or /, the rest of it is taken for the host or database.
+        parts = conninfo_to_dict(url)
+        readable = not any("@" in parts.get(part, "") for part in ("host", "port", "dbname"))
     except psycopg.Error:
         readable = False  # and libpq's complaint may quote the password
     if not readable:

@@ -38,7 +38,9 @@ BLOCK_BYTES = 8 << 20
 def column_types(connection: Connection[Any], select: str) -> dict[str, pa.DataType | None]:
     """None stands for a numeric of no declared size. Types that Arrow lacks become text."""
     types: dict[str, pa.DataType | None] = {}
-    for column in connection.execute(f"select * from ({select}\n) as q limit 0").description:
+    # A binary result needs the extended protocol, which refuses a second statement in `select`.
+    nothing = connection.execute(f"select * from ({select}\n) as q limit 0", binary=True)
+    for column in nothing.description:
         known = connection.adapters.types.get(column.type_code)
         name = known.name if known and known.oid == column.type_code else "text"
         if name != "numeric":

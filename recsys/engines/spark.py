@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from recsys.engines.base import BATCH_ROWS, Engine, Publication, SourceKind, whole_customers
 from recsys.engines.spark_files import Files
-from recsys.engines.spark_session import new_session, ship_package
+from recsys.engines.spark_session import fit_to_size, new_session, ship_package
 from recsys.engines.spark_store import Store
 from recsys.engines.translate import creation, parse_creation, translate, work_name
 from recsys.errors import InputError
@@ -26,12 +26,12 @@ from recsys.settings.engine import EngineSettings
 CATALOG = "spark_catalog"
 STORED = "recsys_stored_"
 WHOLE_TABLE = re.compile(r"select \* from (\w+)(?: as \w+)?")
-PARTITIONS = "spark.sql.shuffle.partitions"
-ROWS_A_PARTITION = 1_000_000
 BYTES_A_ROW = 6  # of sales lines in Parquet
 UNKNOWN_SIZE = 1 << 60
-SPARKS_PARTITIONS = 200
+ROWS_IF_UNKNOWN = 200_000_000
+# A failed step's directory is never read, so tasks may write straight into it.
 WRITE_OPTIONS = {
+    "mapreduce.fileoutputcommitter.algorithm.version": "2",
     "mapreduce.fileoutputcommitter.marksuccessfuljobs": "false",
 }
 
@@ -68,6 +68,7 @@ class SparkEngine(Engine):
             raise InputError(f"Spark would take --db {settings.db} for a pattern. Choose another.")
         self._tables: dict[str, Parquet] = {}
         self._numbers = count()
+        self._most_rows = 0
         try:
             with _briefly():
                 self.spark = new_session(settings)
@@ -80,10 +81,6 @@ class SparkEngine(Engine):
                     self._files.make(self._work)
         except SparkError as error:
             raise InputError(f"Spark cannot use {settings.db} (--db): {error}") from None
-        context = self.spark.sparkContext
-        self._sizes_shuffles = not context.getConf().contains(PARTITIONS)
-        self._most_rows = 0
-        self._fit_shuffles(0)
 
     def _location(self, db: str) -> str:
         if not self._in_catalog:
@@ -96,12 +93,10 @@ class SparkEngine(Engine):
     def _database(self) -> str:
         return f"{CATALOG}.`{self._schema}`"
 
-    def _fit_shuffles(self, rows: int) -> None:
-        """Spark's 200 partitions are far too many for a store, and too few for a chain."""
-        self._most_rows = max(self._most_rows, rows)
-        if self._sizes_shuffles:
-            cores = self.spark.sparkContext.defaultParallelism
-            self.spark.conf.set(PARTITIONS, str(max(cores, self._most_rows // ROWS_A_PARTITION)))
+    def _note_size(self, rows: int) -> None:
+        if rows > self._most_rows:
+            self._most_rows = rows
+            fit_to_size(self.spark, rows)
 
     def work_name(self, table: str) -> str:
         return work_name(table, self.dialect)
@@ -131,7 +126,7 @@ class SparkEngine(Engine):
         self.spark.read.schema(schema).parquet(directory).createOrReplaceTempView(name)
         self._tables[name] = Parquet(directory, schema)
         rows = self._files.count_rows(self._files.parts(directory))
-        self._fit_shuffles(rows)
+        self._note_size(rows)
         return rows
 
     def _new_directory(self) -> str:
@@ -176,7 +171,7 @@ class SparkEngine(Engine):
             with _briefly():
                 frame = readers[kind](source)
                 frame.createOrReplaceTempView(self.work_name(table))
-                self._fit_shuffles(_estimate_rows(frame))
+                self._note_size(_estimate_rows(frame))
                 return _arrow_schema(frame.schema)
         except SparkError as error:
             raise InputError(f"Spark cannot read {source}: {error}") from None
@@ -300,7 +295,7 @@ def _estimate_rows(frame: Any) -> int:
     """From the size of the largest table that it reads."""
     leaves = frame._jdf.queryExecution().optimizedPlan().collectLeaves()
     size = max(int(str(leaves.apply(n).stats().sizeInBytes())) for n in range(leaves.size()))
-    return size // BYTES_A_ROW if size < UNKNOWN_SIZE else SPARKS_PARTITIONS * ROWS_A_PARTITION
+    return size // BYTES_A_ROW if size < UNKNOWN_SIZE else ROWS_IF_UNKNOWN
 
 
 def _arrow_schema(schema: Any) -> pa.Schema:

@@ -4,6 +4,7 @@ import atexit
 import logging
 import os
 import sys
+import warnings
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,8 +30,20 @@ REQUIRED = {
 PREFERRED = {
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "100000",
-    "spark.sql.join.preferSortMergeJoin": "false",
+    # A job is hundreds of short stages, so planning and describing them is much of its cost.
+    "spark.sql.constraintPropagation.enabled": "false",
+    "spark.sql.ui.explainMode": "simple",
+    "spark.sql.optimizer.runtime.bloomFilter.enabled": "false",
 }
+AT_LAUNCH = {
+    "spark.log.level": "ERROR",
+    "spark.sql.codegen.cache.maxEntries": "2000",
+    # Or executors ask the driver for every name that generated code might mean as a class.
+    "spark.sql.artifact.isolation.enabled": "false",
+}
+ROWS_A_PARTITION = 1_000_000
+# Below this, planning again after every stage takes longer than it saves.
+ADAPTIVE_ROWS = 20_000_000
 LEAST_MEMORY = 512 << 20
 
 
@@ -39,13 +52,37 @@ def new_session(settings: EngineSettings) -> Any:
     if not SparkContext._active_spark_context:
         _launch(settings)
     spark = SparkSession.builder.getOrCreate().newSession()
-    configured = spark.sparkContext.getConf()
-    preferred = {name: value for name, value in PREFERRED.items() if not configured.contains(name)}
-    for name, value in (preferred | REQUIRED).items():
+    _prefer(spark, PREFERRED)
+    for name, value in REQUIRED.items():
         spark.conf.set(name, value)
+    fit_to_size(spark, 0)
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # we use Arrow
     # PySpark logs each failed query as JSON, besides raising it.
     logging.getLogger("SQLQueryContextLogger").disabled = True
     return spark
+
+
+def fit_to_size(spark: Any, rows: int) -> None:
+    """Suits the session to the largest table so far.
+
+    Spark's 200 shuffle partitions are far too many for a store, and too few for a chain.
+    """
+    large = rows >= ADAPTIVE_ROWS
+    partitions = max(spark.sparkContext.defaultParallelism, rows // ROWS_A_PARTITION)
+    sizes = {
+        "spark.sql.shuffle.partitions": str(partitions),
+        "spark.sql.adaptive.enabled": str(large).lower(),
+        # Ten megabytes of Parquet can hold all of a store's lines, which a small driver cannot.
+        "spark.sql.autoBroadcastJoinThreshold": "10MB" if large else "2MB",
+    }
+    _prefer(spark, sizes)
+
+
+def _prefer(spark: Any, values: dict[str, str]) -> None:
+    configured = spark.sparkContext.getConf()
+    for name, value in values.items():
+        if not configured.contains(name):
+            spark.conf.set(name, value)
 
 
 def _launch(settings: EngineSettings) -> None:
@@ -63,7 +100,8 @@ def _launch(settings: EngineSettings) -> None:
     configuration = SparkConf()  # now with spark-defaults.conf and spark-submit's options
     if configuration.get("spark.app.name") == "pyspark-shell":
         configuration.setAppName("recsys")
-    configuration.setIfMissing("spark.log.level", "ERROR")
+    for name, value in AT_LAUNCH.items():
+        configuration.setIfMissing(name, value)
     configuration.set("spark.ui.showConsoleProgress", "false")
     if settings.threads:
         configuration.set("spark.cores.max", str(settings.threads))
