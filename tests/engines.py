@@ -9,7 +9,7 @@ import pytest
 from recsys import Recommender
 from tests.servers import missing, spark_environment, temporary_postgres
 
-OTHERS = ["postgres", pytest.param("spark", marks=pytest.mark.xdist_group("spark"))]
+OTHERS = ["postgres", "spark"]
 # The tests' data is too small to repay the optimising compiler.
 QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=240m"
 

@@ -1,6 +1,7 @@
 """What a DBA relies on: the user's tables, rights, locks and passwords."""
 
 from contextlib import closing
+from importlib import import_module
 
 import pandas as pd
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from recsys import InputError, Recommender, RecsysError
 from recsys.engines import open_engine
 from tests.engines import postgres_url, shop_on  # noqa: F401
-from tests.generated import supermarket
+from tests.generated import Supermarket, supermarket
 from tests.servers import PASSWORD
 
 OUTSIDE = """
@@ -24,7 +25,7 @@ def warehouse(postgres_url):  # noqa: F811
 
     made = supermarket()
     tables = {
-        'shop."Sales" (customer_id char(8), product_id varchar(9), date timestamp, amount numeric)': (
+        'shop."Sales" (customer_id char(8), product_id text, date timestamp, amount numeric)': (
             made.sales[["customer_id", "product_id", "date", "amount"]]
         ),
         "shop.products (product_id text, class text, subclass text, eligible boolean)": (
@@ -33,12 +34,11 @@ def warehouse(postgres_url):  # noqa: F811
     }
     with psycopg.connect(postgres_url, autocommit=True) as connection:
         connection.execute("create schema shop")
-        for (definition, frame), name in zip(tables.items(), ("sales", "products"), strict=True):
+        for definition, frame in tables.items():
             connection.execute(f"create table {definition}")
             with connection.cursor().copy(f"copy {definition.split()[0]} from stdin csv") as copy:
                 copy.write(frame.to_csv(index=False, header=False))
-            setattr(made, name, frame)
-        yield connection, made
+        yield connection, Supermarket(*tables.values())
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_tables_and_queries_are_read_in_place(shop, warehouse, monkeypatch):
     before = connection.execute(OUTSIDE, [schema]).fetchall()
     Recommender().run(made.sales, made.products, method="popular", out="expected.csv")
     loaded = []
-    engine = type(open_engine(shop.settings.engine, writes=False))
+    engine = import_module("recsys.engines.postgres").PostgresEngine
     load = engine.load
     monkeypatch.setattr(engine, "load", lambda *given: loaded.append(given[1]) or load(*given))
 

@@ -14,8 +14,6 @@ from recsys.settings import load_settings
 from tests.engines import shop_on, spark  # noqa: F401
 from tests.generated import supermarket
 
-pytestmark = pytest.mark.xdist_group("spark")
-
 
 @pytest.fixture
 def opened(shop_on):  # noqa: F811
