@@ -25,9 +25,7 @@ def explain(
     """Say why a product is on a customer's list, or why it is not."""
     import pyarrow as pa
 
-    from recsys.jobs.explain import explain
-
-    found = explain(shop, customer, product)
+    found = shop.explain(customer, product)
     parts = found.contributions.to_pylist()
     if style == "json":
         print(json.dumps(vars(found) | {"contributions": parts}, indent=2))

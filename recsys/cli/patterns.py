@@ -28,9 +28,7 @@ def related(
     style: Format = "table",
 ) -> None:
     """Print what is bought with a product, and by its buyers."""
-    from recsys.jobs.related import related
-
-    table = related(shop, product, top=top)
+    table = shop.related(product, top=top)
     if style != "table":
         print_table(table, style)
         return
@@ -58,9 +56,9 @@ def rules(
     style: Format = "table",
 ) -> None:
     """Print the association rules between classes and between subclasses."""
-    from recsys.jobs.rules import rules, side
+    from recsys.jobs.rules import side
 
-    table = rules(shop, level=level, in_class=in_class)
+    table = shop.rules(level=level, in_class=in_class)
     if style != "table":
         print_table(table, style)
         return
@@ -89,9 +87,9 @@ def segments(
     style: Format = "table",
 ) -> None:
     """Print the customer segments, and what sets each apart."""
-    from recsys.jobs.segments import quality, segments
+    from recsys.jobs.segments import quality
 
-    table = segments(shop, method=method, top=top, out=out)
+    table = shop.segments(method=method, top=top, out=out)
     if style != "table":
         print_table(table, style)
         return

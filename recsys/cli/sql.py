@@ -49,7 +49,7 @@ def sql(
     style: Format = "table",
 ) -> None:
     """Print the SQL that the last run executed."""
-    from recsys.jobs import sql as jobs
+    from recsys.jobs.sql import template_of
 
     listed = listed or style != "table"
     if sum([listed, graph, template, explain or bool(out)]) > 1:
@@ -59,10 +59,9 @@ def sql(
     if template:
         if not step:
             raise InputError("--template needs a STEP. `recsys sql --list` names the steps.")
-        _print_sql(jobs.template(shop, step))
+        _print_sql(template_of(step))
         return
-    script = jobs.sql(
-        shop,
+    script = shop.sql(
         step,
         method=method,
         dialect=dialect,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from recsys.jobs.last_run import last_run
 from recsys.jobs.show import described, find, list_of
 from recsys.pipeline import Pipeline
 from recsys.session import Session
@@ -18,6 +19,7 @@ NOT_SCORED = {
     "affinity": "nothing that the customer has bought lately is in its class, or linked to it",
     "popular": "nobody has bought it lately",
     "blend": "too few people are trying it, or the customer has no recent spend",
+    "usuals": "the customer has not bought it, or has returned it",
 }
 NOT_A_CANDIDATE = {
     "affinity": "it is not new, nor among the {settings.candidates.per_subclass} best-sellers of"
@@ -47,12 +49,12 @@ class Explanation:
 
 def explain(session: Session, customer: str | int, product: str | int) -> Explanation:
     """Splits the product's score for the customer into parts, and says what became of it."""
-    with session.last_job() as pipeline:
+    with last_run(session) as pipeline:
         keys = {"customer_key": find(pipeline, "customer", customer)["customer_key"]}
         item = find(pipeline, "product", product)
         keys["product_key"] = item["product_key"]
         listed, in_control = list_of(pipeline, customer).to_pylist(), False
-        if not listed and pipeline.settings.lists.control_share:
+        if not listed and "control_lists" in pipeline.graph.given:
             listed = list_of(pipeline, customer, "control_lists").to_pylist()
             in_control = bool(listed)
         found = _on_list(pipeline, keys, item, listed) or _absent(pipeline, keys, item, listed)
@@ -128,7 +130,7 @@ def _loss(item: Row, source: str, score: float, ahead: list[Row], caps: ListSett
     in_class = [row for row in ahead if row["class"] == item["class"]]
     in_subclass = [row for row in in_class if row["subclass"] == item["subclass"]]
     # Below the end of a full list, lifting a cap would not help.
-    if not is_full or ties(ahead[-1]):
+    if source != "usuals" and (not is_full or ties(ahead[-1])):
         for level, rivals in [("subclass", in_subclass), ("class", in_class)]:
             if len(rivals) >= (cap := getattr(caps, f"per_{level}")):
                 names = " and ".join(f"{described(row)} at number {row['rank']}" for row in rivals)
@@ -146,7 +148,8 @@ def _loss(item: Row, source: str, score: float, ahead: list[Row], caps: ListSett
 def _parts(pipeline: Pipeline, source: str, keys: Row) -> list[Row]:
     given = pipeline.graph.given
     everyone = given["lines"]
-    if source == "affinity":  # all that it needs of other customers is stored
+    # All that these need of other customers is stored.
+    if source == "affinity" or (source == "usuals" and "repeat_rates" in given):
         given["lines"] = pipeline.table("customer_lines", **keys)
     # A scope remembers its tables, so the narrowed ones get a scope of their own.
     parts = pipeline.fetch(f"{source}_contributions", "position", explained=source, **keys)

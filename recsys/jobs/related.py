@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from recsys.errors import InputError
+from recsys.jobs.last_run import last_run
 from recsys.jobs.show import find
 from recsys.session import Session
 
@@ -18,7 +19,7 @@ def related(session: Session, product: str | int, *, top: int = 10) -> "pa.Table
     """
     if top < 1:
         raise InputError(f"--top must be at least 1, not {top}.")
-    with session.last_job() as pipeline:
+    with last_run(session) as pipeline:
         key = find(pipeline, "product", product)["product_key"]
         if "basket_id" not in pipeline.facts["columns"]:
             pipeline.progress.note(

@@ -5,8 +5,9 @@ from typing import Any
 
 from recsys.errors import InputError, RecsysError
 from recsys.jobs.acceptance import Acceptance
+from recsys.jobs.last_run import inputs_of, last_run
 from recsys.jobs.rules import rule_table, side
-from recsys.jobs.segments import inputs_of, quality, segment_table
+from recsys.jobs.segments import quality, segment_table
 from recsys.jobs.show import described, habits_of, list_of
 from recsys.output import check_destination, replacing
 from recsys.pipeline import Pipeline
@@ -25,7 +26,7 @@ def report(session: Session, out: str | Path = "report.html", *, samples: int = 
 
     if not 0 <= samples <= MOST_SAMPLES:
         raise InputError(f"--samples must be from 0 to {MOST_SAMPLES}, not {samples}.")
-    with session.last_job() as pipeline:
+    with last_run(session) as pipeline:
         check_destination(out, inputs_of(session, pipeline), [".html", ".htm"])
         contents = _run(pipeline) | {"samples": _samples(pipeline, samples)}
         jobs = stored_jobs(pipeline.engine)

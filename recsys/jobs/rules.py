@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from recsys.errors import InputError
-from recsys.jobs.preview import preview
+from recsys.jobs.last_run import last_run, preview
 from recsys.pipeline import Pipeline
 from recsys.session import Session
 
@@ -25,7 +25,7 @@ def rules(session: Session, *, level: str | None = None, in_class: str | None = 
     """
     if level not in (None, *LEVELS):
         raise InputError(f"--level is class or subclass, not {level!r}.")
-    with session.last_job() as pipeline:
+    with last_run(session) as pipeline:
         preview(pipeline, session.changes, "rules", ["rules"])
         if in_class is not None:
             _check_class(pipeline, in_class)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from recsys.errors import InputError
-from recsys.jobs.preview import preview
+from recsys.jobs.last_run import inputs_of, last_run, preview
 from recsys.output import check_destination, exporting
 from recsys.pipeline import Pipeline
 from recsys.session import Session
@@ -54,15 +54,10 @@ def quality(table: "pa.Table") -> Iterator[tuple[str, str]]:
         yield label, "not defined for these segments" if value is None else f"{value:.2f} ({scale})"
 
 
-def inputs_of(session: Session, pipeline: Pipeline) -> list[object]:
-    """What the last run read, and what the next would."""
-    return [*pipeline.facts.get("sources", []), *session.settings.input.model_dump().values()]
-
-
 @contextmanager
 def _segmented(session: Session, method: str | None) -> Iterator[Pipeline]:
     changes = session.changes | ({"segments.method": method} if method else {})
-    with session.last_job() as pipeline:
+    with last_run(session) as pipeline:
         preview(pipeline, changes, "segments", FITTED)
         yield pipeline
 

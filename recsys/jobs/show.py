@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from recsys.errors import InputError
+from recsys.jobs.last_run import last_run
 from recsys.pipeline import Pipeline
 from recsys.quoting import literal
 from recsys.session import Session
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 def recommendations(session: Session, customer: str | int | None = None) -> "pa.Table":
     """The lists of the last run, as delivered: everyone's, or one customer's."""
-    with session.last_job() as pipeline:
+    with last_run(session) as pipeline:
         if customer is None:
             return pipeline.fetch("recommendations", "customer_id, rank")
         key = find(pipeline, "customer", customer)["customer_key"]
@@ -31,7 +32,9 @@ def list_of(pipeline: Pipeline, customer: str | int, table: str = "recommendatio
 
 
 def _why_empty(pipeline: Pipeline, customer: str | int, key: int) -> str:
-    if pipeline.settings.lists.control_share and len(list_of(pipeline, customer, "control_lists")):
+    if "control_lists" in pipeline.graph.given and len(
+        list_of(pipeline, customer, "control_lists")
+    ):
         return "is in the control group: their list is in the table control_lists, undelivered"
     audience = f"select * from {pipeline.table('audience')} as audience where customer_key = {key}"
     if not len(pipeline.engine.fetch(audience)):
@@ -41,7 +44,7 @@ def _why_empty(pipeline: Pipeline, customer: str | int, key: int) -> str:
 
 def habits(session: Session, customer: str | int) -> "pa.Table":
     """The subclasses that a customer spends in, the largest share first."""
-    with session.last_job() as pipeline:
+    with last_run(session) as pipeline:
         return habits_of(pipeline, find(pipeline, "customer", customer)["customer_key"])
 
 
@@ -50,10 +53,10 @@ def habits_of(pipeline: Pipeline, key: int) -> "pa.Table":
 
 
 def described(product: dict[str, Any]) -> str:
-    """A product's id, with its name or else its subclass."""
+    """A product's name, or else its subclass, with its id."""
     words = product["name"] or product["subclass"]
     known = words and words != product["product_id"]
-    return f"{product['product_id']} ({words})" if known else str(product["product_id"])
+    return f"{words} ({product['product_id']})" if known else str(product["product_id"])
 
 
 def find(pipeline: Pipeline, kind: str, wanted: str | int) -> dict[str, Any]:

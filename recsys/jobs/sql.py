@@ -1,6 +1,7 @@
 """The SQL behind a job: what it executed, or what it would."""
 
 import difflib
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import UndefinedError
 
 from recsys.errors import InputError
+from recsys.jobs.last_run import last_run
 from recsys.pipeline import Pipeline
 from recsys.quoting import identifier, literal
 from recsys.session import Session
@@ -21,6 +23,7 @@ from recsys.templates import Templates
 if TYPE_CHECKING:
     from recsys.script import Entry, Script
 
+RUNS = ("run", "usuals")
 STANDARD_COLUMNS = [
     *("customer_id", "product_id", "date", "amount", "basket_id", "store_id"),
     *("class", "subclass", "name", "brand", "eligible", "margin"),
@@ -47,13 +50,13 @@ def sql(
     """
     from recsys.script.plans import with_plans
 
-    changes = session.changes | {"run.method": method}
+    changes = session.changes | ({"run.method": method} if method else {})
     # Also refuses an unknown method or dialect.
     asked = session.settings.changed({"run.method": method, "engine.name": dialect})
     with session.new_job(session.settings, writes=False) as pipeline:
         jobs = stored_jobs(pipeline.engine)
-    if method == "usuals" and job == "run" and "usuals" in jobs:
-        job, changes = "usuals", {}
+    if job == "run" and "usuals" in jobs and (method == "usuals" or "run" not in jobs):
+        job = "usuals"
     if job not in jobs and job != "run":
         known = ", ".join(sorted(jobs.keys() - {"history"})) or "none"
         raise InputError(f"--job {job} has not run in this database. Those that have: {known}.")
@@ -64,13 +67,13 @@ def sql(
         script = _rehearsed(asked, _standard_facts(asked), asked.engine.name, step, about)
         return _deliver(replace(script, entries=_chosen(script, step, upstream)), asked, out)
 
-    with session.last_job(job) as pipeline:
+    with last_run(session, job) as pipeline:
         script = _executed(pipeline, job)
-        settings = pipeline.settings.changed({k: v for k, v in changes.items() if k[:4] != "sql."})
+        settings = pipeline.settings.changed(changes)
         dialect = dialect or script.dialect
         same = settings.model_dump() == pipeline.settings.model_dump() and dialect == script.dialect
-        if not same or (step and job == "run" and not _named(script.entries, step)):
-            if job != "run":
+        if not same or (step and job in RUNS and not _named(script.entries, step)):
+            if job not in RUNS:
                 raise InputError(f"--job {job} shows only what was executed, in its own dialect.")
             facts = pipeline.facts | {"method": settings.run.method}
             facts["as_of"] = settings.run.as_of or facts["as_of"]
@@ -83,7 +86,7 @@ def sql(
         return _deliver(replace(script, entries=chosen), asked, out)
 
 
-def template(session: Session, step: str) -> str:
+def template_of(step: str) -> str:
     """A step's built-in Jinja template, from which to start an override."""
     paths = Templates(None).paths
     if step not in paths:
@@ -95,19 +98,29 @@ def _executed(pipeline: Pipeline, job: str) -> "Script":
     from recsys.script import Entry, Script
 
     engine = pipeline.engine
+    work_area = re.escape(engine.work_name(""))
     rows = engine.fetch(
         f"select * from {engine.stored_name('statements')} as statements"
         f" where job = {literal(job)} order by position"
     )
-    entries = []
+    entries: list[Entry] = []
     for row in rows.to_pylist():
-        names = row["step"], row["table_name"], row["kind"], row["reads"].split()
-        statement = Statement(*names, row["sql"], row["row_count"], row["seconds"])
+        # The input steps name their tables directly, so the pipeline did not see what they read.
+        reads = row["reads"].split() or re.findall(rf"{work_area}(\w+)", row["sql"])
+        name, kind = row["table_name"], row["kind"]
+        if kind != "python" and not row["sql"].startswith(("create", "--")):
+            kind = "command"
+        reads = [source for source in dict.fromkeys(reads) if source != name]
+        statement = Statement(
+            row["step"], name, kind, reads, row["sql"], row["row_count"], row["seconds"]
+        )
         stored = pipeline.graph.given.get(statement.table_name)
         entries.append(Entry(row["position"], statement, stored))
-    about = [pipeline.facts.get("method"), f"as of {pipeline.facts.get('as_of')}"]
+    facts = pipeline.facts
     label = (
-        f"The statements that the last `recsys {job}` executed: {', '.join(filter(None, about))}."
+        f"The statements that the last run executed: {facts['method']}, as of {facts['as_of']}."
+        if job in RUNS
+        else f"The statements that the last job named {job} executed."
     )
     return Script(label, engine.dialect, entries, _setup(pipeline))
 

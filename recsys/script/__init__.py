@@ -65,7 +65,8 @@ class Script:
     def mermaid(self) -> str:
         """The steps as a flowchart: tables are boxes, views rounded and Python's hexagons."""
         shapes = {"table": '["{}"]', "view": '("{}")', "python": '{{{{"Python: {}"}}}}'}
-        steps = {entry.statement.table_name: entry.statement for entry in self.entries}
+        statements = (entry.statement for entry in self.entries)
+        steps = {step.table_name: step for step in statements if step.kind in shapes}
         edges = [(source, name) for name, step in steps.items() for source in step.reads]
         outside = dict.fromkeys(source for source, _ in edges if source not in steps)
         # The prefix keeps a step's name from being one of Mermaid's keywords.
@@ -124,7 +125,9 @@ class Script:
             sql = reindented(sql)
         else:
             header, sql = "", statement.sql
-        if again:  # a job drops a table after its last reader, and may need it once more
+        if (
+            again and statement.kind != "command"
+        ):  # a job drops a table after its last reader, and may need it once more
             kind = "view" if statement.kind == "view" or self.dialect == "spark" else "table"
             header += terminated(f"drop {kind} {work_name(statement.table_name, self.dialect)}")
         return header + terminated(sql)
@@ -132,7 +135,7 @@ class Script:
 
 def _heading(entry: Entry) -> str:
     statement = entry.statement
-    facts = {"table": [], "view": ["a view"], "python": ["PYTHON"]}[statement.kind]
+    facts = {"view": ["a view"], "python": ["PYTHON"]}.get(statement.kind, [])
     if statement.rows is not None:
         rows = f"{statement.rows:,} row{'s' * (statement.rows != 1)}"
         facts.append(f"{rows} in {statement.seconds:.2f} s")

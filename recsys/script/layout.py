@@ -35,7 +35,7 @@ def reindented(sql: str) -> str:
     for line in _LINE.findall(_subqueries_opened(sql)):
         text, indent = line.strip(), len(line) - len(line.lstrip(" "))
         if not text:
-            if lines and lines[-1] and not openers:
+            if len(lines) > 1 and lines[-1] and not openers:
                 lines.append("")
             continue
         if openers and text.startswith(")"):

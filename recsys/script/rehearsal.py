@@ -28,6 +28,9 @@ class _Scribe:
     def work_name(self, table: str) -> str:
         return work_name(table, self.dialect)
 
+    def stored_tables(self) -> set[str]:
+        return set()
+
     def create(self, table: str, select: str, *, view: bool) -> tuple[str, None]:
         return creation(table, select, self.dialect, view=view), None
 

@@ -9,6 +9,7 @@ select
 where not exists (
     select 1 from {{ ref('audience') }} as audience where audience.customer_key = {{ customer_key }}
 )
+{% if method != 'usuals' %}
 union all
 select
     2 as position,
@@ -21,6 +22,7 @@ select
 from {{ ref('lines') }} as lines
 where {{ pair }}
 having count(*) > 0
+{% endif %}
 union all
 select
     3 as position,

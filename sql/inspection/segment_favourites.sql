@@ -1,29 +1,41 @@
--- The products that each segment's members buy most in excess of everyone, by Poisson deviance,
--- with the share of the segment and of all customers who bought them lately.
+-- The products that each segment's members buy most out of the ordinary, with the share of the
+-- segment and of all customers who bought them lately. A segment of heavy shoppers buys more of
+-- everything, so the excess is over what its share of all purchases would suggest.
 -- Grain: segment, product. Lawrence et al. (2001), Figure 6.
-with shares as (
+with counted as (
     select
         buyers.segment,
         buyers.product_key,
-        cast(buyers.buyers as double) / sizes.customers as segment_share,
-        cast(sum(buyers.buyers) over (partition by buyers.product_key) as double)
-        * sizes.fraction / sizes.customers as overall_share
+        cast(buyers.buyers as double) as buyers,
+        cast(sum(buyers.buyers) over (partition by buyers.product_key) as double) as all_buyers,
+        cast(sum(buyers.buyers) over (partition by buyers.segment) as double)
+        / cast(sum(buyers.buyers) over () as double) as activity
     from {{ ref('segment_buyers') }} as buyers
-    inner join {{ ref('segment_sizes') }} as sizes on buyers.segment = sizes.segment
+),
+
+measured as (
+    select
+        counted.segment,
+        counted.product_key,
+        counted.buyers / sizes.customers as segment_share,
+        counted.all_buyers * sizes.fraction / sizes.customers as overall_share,
+        {{ rounded(excess_deviance('counted.buyers', '(counted.all_buyers * counted.activity)')) }} as excess
+    from counted
+    inner join {{ ref('segment_sizes') }} as sizes on counted.segment = sizes.segment
+    where counted.buyers >= 3 and counted.buyers > counted.all_buyers * greatest(counted.activity, sizes.fraction)
 )
 
 select
-    shares.segment,
+    measured.segment,
     products.product_id,
     products.name,
     products.subclass,
-    shares.segment_share,
-    shares.overall_share,
-    {{ rounded(excess_deviance('shares.segment_share', 'shares.overall_share')) }} as excess
-from shares
-inner join {{ ref('products') }} as products on shares.product_key = products.product_key
-where products.withheld is null and shares.segment_share > shares.overall_share + 1e-12
+    measured.segment_share,
+    measured.overall_share,
+    measured.excess
+from measured
+inner join {{ ref('products') }} as products on measured.product_key = products.product_key
+where products.withheld is null
 qualify row_number() over (
-    partition by shares.segment
-    order by {{ rounded(excess_deviance('shares.segment_share', 'shares.overall_share')) }} desc, shares.product_key asc
+    partition by measured.segment order by measured.excess desc, measured.product_key asc
 ) <= 5
