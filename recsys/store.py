@@ -69,6 +69,11 @@ def publish(
     before = set(jobs[job].tables if job in jobs else ())
     after = {*tables, *before.intersection(retain)}
     settings = pipeline.settings.model_dump(mode="json", exclude={"engine"})
+    for section in ("input", "run"):  # the settings that can hold a URL
+        settings[section] = {
+            name: without_passwords(value) if isinstance(value, str) else value
+            for name, value in settings[section].items()
+        }
     jobs[job] = Job(sorted(after), settings, pipeline.facts)
     if append:
         history = jobs["history"].tables if "history" in jobs else []

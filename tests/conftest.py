@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 from recsys.cli import run_command
 from tests.generated import supermarket
 
+pytest_plugins = ["tests.engines"]
+
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
 settings.register_profile(

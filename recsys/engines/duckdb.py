@@ -1,5 +1,6 @@
 """DuckDB: work happens in memory, spilling if it must, and only results reach the file."""
 
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -59,6 +60,9 @@ class DuckDBEngine(Engine):
                 raise InputError(f"engine.{name} cannot be {value!r}: {error}") from None
 
     def _open(self, db: str, writes: bool) -> duckdb.DuckDBPyConnection:
+        # DuckDB would open such a file as a view in memory, and the results would be lost.
+        if re.search(r"\.(csv|tsv|parquet|json|jsonl|ndjson)(\.gz|\.zst)?$", db, re.IGNORECASE):
+            raise InputError(f"--db names a DuckDB database, and {db} is a data file. See --out.")
         exists = Path(db).exists()
         if writes and not exists:
             self._unused_file = Path(db)
