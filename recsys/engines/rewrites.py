@@ -102,6 +102,11 @@ def _unknown_function(node: exp.Anonymous) -> exp.Expr | None:
     return None
 
 
+@_rewrites("postgres spark", exp.IsNan)
+def _is_nan(node: exp.IsNan) -> exp.Expr:
+    return _like("(x = cast('NaN' as double))", x=_double(node.this))
+
+
 @_rewrites("postgres spark", exp.RegexpFullMatch)
 def _full_match(node: exp.RegexpFullMatch) -> exp.Expr:
     return _like("regexp_matches(x, ('^(?:' || y || ')$'))", x=node.this, y=node.expression)
@@ -182,11 +187,6 @@ def _first_in_order(node: exp.Func) -> exp.Expr:
 @_rewrites("postgres", exp.IgnoreNulls)
 def _any_value(node: exp.IgnoreNulls) -> exp.Expr | None:
     return exp.Min(this=node.this.this) if isinstance(node.this, exp.AnyValue) else None
-
-
-@_rewrites("postgres", exp.IsNan)
-def _is_nan(node: exp.IsNan) -> exp.Expr:
-    return _like("(x = cast('NaN' as double))", x=_double(node.this))
 
 
 @_rewrites("postgres", exp.Contains)
