@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from datetime import date
 from decimal import Decimal
@@ -164,6 +165,18 @@ def test_a_recorded_statement_runs_again_with_its_plan(opened):
         engine.drop("total", view=False)
         assert "scan" in engine.profile(statement).lower()
         assert rows(engine, engine.work_name("total")) == [{"n": 3}]
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_a_running_step_can_be_interrupted(shop_on, name):  # noqa: F811
+    with closing(open_engine(shop_on(name).settings.engine, writes=True)) as engine:
+        many = numbers(engine, "many", *range(5000))
+        endless = f"select max(a.n * b.n % (c.n + 1)) as n from {many} a, {many} b, {many} c"
+        with ThreadPoolExecutor(1) as pool:
+            running = pool.submit(engine.create, "endless", endless, view=False)
+            while wait([running], timeout=1).not_done:
+                engine.interrupt()
+        assert isinstance(running.exception(), engine.errors)
 
 
 @pytest.mark.parametrize("dialect", ["duckdb", "postgres", "spark"])

@@ -79,6 +79,19 @@ def test_publishing_that_stops_at_any_move_is_whole_or_nothing(opened, monkeypat
             assert published(engine) == expected
 
 
+@pytest.mark.parametrize("files", [["a", "more/b"], ["x/a", "y/b"], ["year=1/a", "year=2/b"]])
+def test_every_parquet_file_under_a_directory_is_read(opened, tmp_path, files):
+    for number, name in enumerate(files):
+        path = tmp_path / "sales" / f"{name}.parquet"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        pd.DataFrame({"n": [number]}).to_parquet(path)
+    with opened() as engine:
+        schema = engine.expose("sales", "parquet", str(tmp_path / "sales"))
+        read = engine.fetch(f"select n from {engine.work_name('sales')} order by n")
+    assert read["n"].to_pylist() == [0, 1]
+    assert ("year" in schema.names) == ("=" in files[0])
+
+
 def test_only_abandoned_work_is_swept(opened, tmp_path):
     work = tmp_path / "spark-results" / "recsys" / "_work"
     for name in ("abandoned", "running"):

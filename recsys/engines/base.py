@@ -51,6 +51,14 @@ class Engine(ABC):
         """Makes a work table. Returns the statement executed and, if known, its rows."""
 
     @abstractmethod
+    def execute(self, statement: str) -> int | None:
+        """Runs a statement that `create` returned, now or in an earlier job."""
+
+    @abstractmethod
+    def profile(self, statement: str) -> str:
+        """Executes a statement that makes a table, and returns its plan."""
+
+    @abstractmethod
     def load(self, table: str, rows: "pa.Table | pa.RecordBatchReader") -> int | None:
         """Makes a work table from Arrow data."""
 
@@ -81,13 +89,8 @@ class Engine(ABC):
         """
         return None
 
-    def execute(self, statement: str) -> int | None:
-        """Runs a statement that `create` returned, now or in an earlier job."""
-        raise NotImplementedError
-
-    def profile(self, statement: str) -> str:
-        """Executes a statement that makes a table, and returns its plan."""
-        raise NotImplementedError
+    def interrupt(self) -> None:  # noqa: B027
+        """Asks the statements that other threads are running to stop."""
 
     def in_duckdb(self, select: str) -> tuple["DuckDBPyConnection", str]:
         """A DuckDB connection and a query there for the same rows, so as to write a file."""

@@ -1,5 +1,6 @@
 """PostgreSQL: work happens in temporary tables, which nobody else sees and no crash leaves."""
 
+from contextlib import suppress
 from typing import Any
 
 import psycopg
@@ -59,6 +60,9 @@ class PostgresEngine(Engine):
                 self._value("select set_config(%s, %s, false)", name, value)
         except psycopg.Error as error:
             raise InputError(f"Cannot use engine.memory_limit or engine.threads: {error}") from None
+        # The server then abandons a killed job's statement. Not every platform can.
+        with suppress(psycopg.Error):
+            self.connection.execute("set client_connection_check_interval = '5s'")
 
     def _check_rights(self, writes: bool) -> None:
         """Refuses now what would otherwise fail after all the work."""
@@ -201,9 +205,12 @@ class PostgresEngine(Engine):
             self.connection.execute(f"create table {target} as select * from {source}")
         self._analyse(target)
 
+    def interrupt(self) -> None:
+        self.connection.cancel_safe()
+
     def close(self) -> None:
         # The server frees a closed session's locks a moment later, too late for the next job.
-        if not self.connection.closed and self.connection.info.transaction_status.name == "IDLE":
+        with suppress(psycopg.Error):
             self.connection.execute("select pg_advisory_unlock_all()")
         self.connection.close()
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -11,13 +11,13 @@ from uuid import uuid4
 
 import pyarrow as pa
 from py4j.protocol import Py4JError
-from pyspark.errors import PySparkException
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 from threadpoolctl import threadpool_limits
 
 from recsys.engines.base import BATCH_ROWS, Engine, Publication, SourceKind, whole_customers
 from recsys.engines.spark_files import Files
-from recsys.engines.spark_session import fit_to_size, new_session, ship_package
+from recsys.engines.spark_session import SparkError, briefly, fit_to_size, new_session, ship_package
+from recsys.engines.spark_sources import READERS, estimate_rows
 from recsys.engines.spark_store import Store
 from recsys.engines.translate import creation, parse_creation, translate, work_name
 from recsys.errors import InputError
@@ -26,26 +26,11 @@ from recsys.settings.engine import EngineSettings
 CATALOG = "spark_catalog"
 STORED = "recsys_stored_"
 WHOLE_TABLE = re.compile(r"select \* from (\w+)(?: as \w+)?")
-BYTES_A_ROW = 6  # of sales lines in Parquet
-UNKNOWN_SIZE = 1 << 60
-ROWS_IF_UNKNOWN = 200_000_000
 # A failed step's directory is never read, so tasks may write straight into it.
 WRITE_OPTIONS = {
     "mapreduce.fileoutputcommitter.algorithm.version": "2",
     "mapreduce.fileoutputcommitter.marksuccessfuljobs": "false",
 }
-
-
-class SparkError(Exception):
-    """Spark's message, without Java's stack."""
-
-
-@contextmanager
-def _briefly() -> Iterator[None]:
-    try:
-        yield
-    except (PySparkException, Py4JError, OSError) as error:
-        raise SparkError(re.split(r"\n\tat |;\n'?[A-Z]", str(error))[0].strip()) from error
 
 
 @dataclass(frozen=True)
@@ -70,7 +55,7 @@ class SparkEngine(Engine):
         self._numbers = count()
         self._most_rows = 0
         try:
-            with _briefly():
+            with briefly():
                 self.spark = new_session(settings)
                 self._files = Files(self.spark, self._location(settings.db))
                 self._store = Store(self._files, self._files.root)
@@ -135,6 +120,11 @@ class SparkEngine(Engine):
     def _write(self, frame: Any) -> str:
         directory = self._new_directory()
         frame.write.options(**WRITE_OPTIONS).parquet(directory)
+        if not self._files.parts(directory):  # even an empty table has a file
+            raise InputError(
+                f"The driver cannot see what the executors wrote to {self._store.directory}."
+                " On a cluster, --db must be on a file system that every node shares."
+            )
         return directory
 
     def _keep(self, name: str, frame: Any) -> int:
@@ -145,7 +135,7 @@ class SparkEngine(Engine):
         statement = creation(table, select, self.dialect, view=view)
         return statement, self.execute(statement)
 
-    @_briefly()
+    @briefly()
     def execute(self, statement: str) -> int | None:
         made = parse_creation(statement)
         frame = self._frame(made.select)
@@ -154,36 +144,36 @@ class SparkEngine(Engine):
         frame.createOrReplaceTempView(made.name)
         return None
 
-    @_briefly()
+    @briefly()
     def profile(self, statement: str) -> str:
         plan = self._frame(f"explain formatted {parse_creation(statement).select}").first()[0]
         self.execute(statement)
         return str(plan)
 
-    def expose(self, table: str, kind: SourceKind, source: str) -> pa.Schema:
-        readers = {
-            "table": self.spark.table,
-            # In brackets, only a query parses: a statement that changes data does not.
-            "query": lambda sql: self.spark.sql(f"select * from ({sql.strip().rstrip(';')}\n)"),
-            "parquet": self.spark.read.option("mergeSchema", "true").parquet,
-        }
+    def expose(self, table: str, kind: SourceKind, source: str) -> pa.Schema | None:
+        on_driver = kind == "parquet" and "://" not in source
+        if on_driver and not Files(self.spark, source).root.startswith("file:"):
+            return None  # Spark would look for the path on the cluster's file system
         try:
-            with _briefly():
-                frame = readers[kind](source)
+            with briefly():
+                frame = READERS[kind](self.spark, source)
+                schema = _arrow_schema(frame.schema)
                 frame.createOrReplaceTempView(self.work_name(table))
-                self._note_size(_estimate_rows(frame))
-                return _arrow_schema(frame.schema)
+                self._note_size(estimate_rows(frame))
         except SparkError as error:
+            if on_driver:
+                return None  # DuckDB reads more of Parquet's types
             raise InputError(f"Spark cannot read {source}: {error}") from None
+        return schema
 
-    @_briefly()
+    @briefly()
     def load(self, table: str, rows: pa.Table | pa.RecordBatchReader) -> int:
         reader = rows.to_reader(BATCH_ROWS) if isinstance(rows, pa.Table) else rows
         directory = self._new_directory()
         self._files.upload(directory, reader)
         return self._register(self.work_name(table), directory, from_arrow_schema(rows.schema))
 
-    @_briefly()
+    @briefly()
     def read(self, select: str) -> pa.RecordBatchReader:
         table = self._whole_table(select)
         if not table:
@@ -191,7 +181,7 @@ class SparkEngine(Engine):
             table = Parquet(self._write(frame), frame.schema)
         return self._files.download(table.directory, _arrow_schema(table.schema))
 
-    @_briefly()
+    @briefly()
     def fetch(self, select: str) -> pa.Table:
         if self._whole_table(select):
             return self.read(select).read_all()
@@ -204,7 +194,7 @@ class SparkEngine(Engine):
         whole = WHOLE_TABLE.fullmatch(select)
         return self._tables.get(whole[1]) if whole else None
 
-    @_briefly()
+    @briefly()
     def map_customers(
         self,
         table: str,
@@ -221,36 +211,22 @@ class SparkEngine(Engine):
         mapped = frame.mapInArrow(partial(_on_executor, function), from_arrow_schema(schema))
         return self._keep(self.work_name(table), mapped)
 
-    @_briefly()
+    @briefly()
     def drop(self, table: str, *, view: bool) -> None:
         self.spark.catalog.dropTempView(self.work_name(table))
         if stored := self._tables.pop(self.work_name(table), None):
             self._files.remove(stored.directory)
 
-    @_briefly()
+    @briefly()
     def publish(self, publication: Publication) -> None:
-        existing = self._store.tables().keys() - publication.drop
-        sources = dict(publication.replace)
-        frames = {}
-        for table in publication.delete.keys() | publication.append.keys():
-            parts = []
-            if table in sources or table in existing:
-                before = sources.pop(table, self.stored_name(table))
-                leaves = publication.delete.get(table, "false")
-                select = f"select * from {before} where not coalesce({leaves}, false)"
-                parts.append(self._frame(translate(select, self.dialect)))
-            if table in publication.append:
-                parts.append(self._frame(f"select * from {publication.append[table]}"))
-            if len(parts) == 2:
-                frames[table] = parts[0].unionByName(parts[1], allowMissingColumns=True)
-            elif parts:
-                frames[table] = parts[0]
-        movable = {name for name in self._tables if not name.startswith(STORED)}
-        directories = {table: self._write(frame) for table, frame in frames.items()}
-        for table, source in sources.items():
-            if source in movable:
-                movable.remove(source)
-                directories[table] = self._tables[source].directory
+        edited = publication.delete.keys() | publication.append.keys()
+        frames = {table: self._edited(table, publication) for table in edited}
+        directories = {t: self._write(frame) for t, frame in frames.items() if frame is not None}
+        moved = {}
+        for table in publication.replace.keys() - edited:
+            source = publication.replace[table]
+            if source in self._tables and source not in moved and not source.startswith(STORED):
+                moved[source], directories[table] = table, self._tables[source].directory
             else:
                 directories[table] = self._write(self._frame(f"select * from {source}"))
         gathered = self._new_directory()
@@ -262,18 +238,28 @@ class SparkEngine(Engine):
         # The results now stand, whatever happens. The next job finishes what is left undone.
         with suppress(Py4JError, OSError):
             self._store.settle()
-        self._follow_moves(sources)
+        self._follow(moved)
         if self._in_catalog:
             self._list_in_catalog(dropped, set(directories))
 
-    def _follow_moves(self, sources: dict[str, str]) -> None:
+    def _edited(self, table: str, publication: Publication) -> Any:
+        """The table after its deletions and additions, or None if there is no such table."""
+        added = publication.append.get(table)
+        after = self._frame(f"select * from {added}") if added else None
+        if table not in (self._store.tables().keys() - publication.drop) | {*publication.replace}:
+            return after
+        before = publication.replace.get(table, self.stored_name(table))
+        stays = f"not coalesce({publication.delete.get(table, 'false')}, false)"
+        kept = self._frame(translate(f"select * from {before} where {stays}", self.dialect))
+        return kept if after is None else kept.unionByName(after, allowMissingColumns=True)
+
+    def _follow(self, moved: dict[str, str]) -> None:
         """The job may go on reading the work tables that it has published."""
         places = self._store.tables()
         self._tables = {name: t for name, t in self._tables.items() if not name.startswith(STORED)}
-        for table, source in sources.items():
-            if moved := self._tables.pop(source, None):
-                frame = self.spark.read.schema(moved.schema).parquet(places[table])
-                frame.createOrReplaceTempView(source)
+        for source, table in moved.items():
+            schema = self._tables.pop(source).schema
+            self.spark.read.schema(schema).parquet(places[table]).createOrReplaceTempView(source)
 
     def _list_in_catalog(self, dropped: set[str], changed: set[str]) -> None:
         """The tables are external, so dropping one touches no file."""
@@ -285,17 +271,13 @@ class SparkEngine(Engine):
                 f"{self._database}.{table}", f"{self._store.directory}/{table}", "parquet"
             )
 
+    def interrupt(self) -> None:
+        self.spark.interruptAll()
+
     def close(self) -> None:
         # A driver whose Java side has died can clean nothing, and must still say why.
         with suppress(Py4JError, OSError):
             self._files.remove(self._work)
-
-
-def _estimate_rows(frame: Any) -> int:
-    """From the size of the largest table that it reads."""
-    leaves = frame._jdf.queryExecution().optimizedPlan().collectLeaves()
-    size = max(int(str(leaves.apply(n).stats().sizeInBytes())) for n in range(leaves.size()))
-    return size // BYTES_A_ROW if size < UNKNOWN_SIZE else ROWS_IF_UNKNOWN
 
 
 def _arrow_schema(schema: Any) -> pa.Schema:

@@ -3,14 +3,18 @@
 import atexit
 import logging
 import os
+import re
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZipFile
 
+from py4j.protocol import Py4JError
 from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
@@ -45,6 +49,18 @@ ROWS_A_PARTITION = 1_000_000
 # Below this, planning again after every stage takes longer than it saves.
 ADAPTIVE_ROWS = 20_000_000
 LEAST_MEMORY = 512 << 20
+
+
+class SparkError(Exception):
+    """Spark's message, without Java's stack."""
+
+
+@contextmanager
+def briefly() -> Iterator[None]:
+    try:
+        yield
+    except (PySparkException, Py4JError, OSError) as error:
+        raise SparkError(re.split(r"\n\tat |;\n'?[A-Z]", str(error))[0].strip()) from error
 
 
 def new_session(settings: EngineSettings) -> Any:
