@@ -1,6 +1,6 @@
 """Accuracy on the grocery data, beside implicit's ALS and EASE.
 
-`python -m benchmarks.accuracy [peers] [bare] [ablation] [discovery]` prints the manual's tables.
+`python -m benchmarks.accuracy [peers] [bare] [ablation] [candidates] [discovery]` prints tables.
 The peers' scores enter the pipeline as methods, so they meet the same list rules and measures.
 """
 
@@ -25,7 +25,6 @@ DATES = [date(2017, 7, 2), date(2017, 10, 1), date(2017, 12, 3)]
 PEERS = ["als", "ease"]
 SHORTLIST = 300
 ABLATIONS = {
-    "nothing": [],
     "taste": ["taste", "leaning"],
     "trends": [
         *("trial_trend", "week_trend", "month_trend", "lasting_trend"),
@@ -105,8 +104,13 @@ def ablation() -> pd.DataFrame:
     return _blend_with("blend.without", ABLATIONS)
 
 
+def few_candidates() -> pd.DataFrame:
+    """What a retailer with 15,000 customers or more gets by default."""
+    return _blend_with("blend.candidates", {100: 100})
+
+
 def discovery() -> pd.DataFrame:
-    return _blend_with("blend.discovery", {value: value for value in (0, 0.25, 0.5, 0.75, 1)})
+    return _blend_with("blend.discovery", {value: value for value in (0.1, 0.25, 0.5, 1)})
 
 
 def _blend_with(setting: str, values: Mapping) -> pd.DataFrame:
@@ -134,6 +138,7 @@ def measure() -> Iterator[Result]:
 
 
 if __name__ == "__main__":
-    tables = {"peers": peers, "bare": bare_peers, "ablation": ablation, "discovery": discovery}
+    tables = {"peers": peers, "bare": bare_peers, "ablation": ablation}
+    tables |= {"candidates": few_candidates, "discovery": discovery}
     for name in sys.argv[1:] or tables:
         print(tables[name]().round(4).to_string(), end="\n\n", flush=True)

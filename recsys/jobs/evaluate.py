@@ -36,7 +36,7 @@ def evaluate(
     names = [settings.changed({"run.method": name}).run.method for name in methods]
     days = [settings.changed({"run.as_of": day}).run.as_of for day in dates] or [settings.run.as_of]
     with session.new_job(settings) as pipeline:
-        read_sales(pipeline, transactions, products)
+        read_sales(pipeline, transactions, products, dated=bool(dates))
         results = back_test(pipeline, names or [settings.run.method], [day for day in days if day])
         publish(pipeline, "evaluate", {"evaluation": pipeline.table("evaluation")})
     return results

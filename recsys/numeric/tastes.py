@@ -14,8 +14,8 @@ from recsys.steps import python_step
 Floats = NDArray[np.float64]
 
 GROUPS = 64
-DAMPED_DIRECTIONS = 12
-CUSTOMERS_PER_UNIT_OF_RIDGE = 120
+DAMPED_DIRECTIONS = 16
+CUSTOMERS_PER_UNIT_OF_RIDGE = 200
 PRIOR_PURCHASES = 0.1
 """Every customer's taste is shrunk by this share of an average customer's purchases."""
 TYPICAL_LIFT = 0.5
@@ -60,10 +60,8 @@ def factorise(
     masses = purchases @ rarity
     squares = purchases.power(2) @ rarity**2
     scale = (squares + squares.mean() / 10) ** -0.5
-    scaled = (purchases * scale[:, None]).tocsr()
-    inputs = (scaled * rarity).tocsr()
-    coefficients = _regress(inputs, scaled[:, targets], masses * scale, rng)
-    coefficients[targets, np.arange(len(targets))] = 0  # a product must not predict itself
+    inputs = (purchases * scale[:, None] * rarity).tocsr()
+    coefficients = _regress(inputs, targets, rng)
 
     # The factors are spent on the products that most people try.
     importance = (trials[targets] / trials.max()) ** 0.75
@@ -86,18 +84,28 @@ def factorise(
     return rarity / prior, bought, offered
 
 
-def _regress(inputs: Any, outputs: Any, sizes: Floats, rng: np.random.Generator) -> Floats:
-    """Ridge coefficients, up to scale, for how far each output exceeds its share of `sizes`.
+def _regress(inputs: Any, targets: NDArray[np.intp], rng: np.random.Generator) -> Floats:
+    """Coefficients for how far each target column exceeds its usual share of a row, in such shares.
 
-    The ridge is so strong that it matters only along the inputs' few leading directions.
+    This is EASE without its matrix inverse: past the inputs' few leading directions,
+    all are taken to vary as much as the last of those.
     """
-    shares = outputs.T @ sizes / (sizes @ sizes)
-    coefficients: Floats = (inputs.T @ outputs).toarray() - np.outer(inputs.T @ sizes, shares)
     start = rng.normal(size=(inputs.shape[1], DAMPED_DIRECTIONS + 10))
     directions, variances = _leading(inputs.dot, inputs.T.dot, start, DAMPED_DIRECTIONS)
-    damping = variances / (variances + inputs.shape[0] / CUSTOMERS_PER_UNIT_OF_RIDGE)
+    ridge = inputs.shape[0] / CUSTOMERS_PER_UNIT_OF_RIDGE
+    damping = (variances - variances[-1]) / (variances + ridge)
+    coefficients: Floats = (inputs.T @ inputs[:, targets]).toarray()
     coefficients -= directions * damping @ (directions.T @ coefficients)
-    coefficients /= shares + 0.4 * np.median(shares[shares > 0] if shares.any() else 1)
+
+    # A product must not predict itself.
+    own = targets, np.arange(len(targets))
+    left_to_others = np.maximum(variances[-1] + ridge - coefficients[own], ridge / 10)
+    coefficients[own] = 0
+    sizes = inputs.sum(axis=1)
+    shares = inputs.T @ sizes / (sizes @ sizes)
+    coefficients -= shares @ coefficients
+    usual = shares[targets] + 0.25 * np.median(shares[targets]) + 1e-12
+    coefficients /= left_to_others * usual
     return coefficients
 
 

@@ -1,13 +1,19 @@
 """The choice of method, and the settings of those that go past the papers."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from recsys.settings.base import Days, Fraction, Names, Section
+from recsys.settings.base import Days, Fraction, Section, _listed
 
 Method = Literal["blend", "affinity", "popular", "usuals"]
 DEFAULT_METHOD: Method = "blend"
+
+OptionalSignal = Literal[
+    "trial_trend", "older_trials", "repeat_sales", "week_trend", "month_trend", "lasting_trend",
+    "idle", "arrival", "steadiness", "class_trend", "season",
+    "reach", "loyalty", "staple", "taste", "leaning", "shelf_share", "shelf_known",
+]  # fmt: skip
 
 
 class BlendSettings(Section):
@@ -19,7 +25,7 @@ class BlendSettings(Section):
     """The number of taste factors."""
     candidates: int | None = Field(None, ge=1, le=10_000)
     """The products scored for a customer. By default 600, falling to 100 for 15,000 customers."""
-    without: Names = ()
+    without: Annotated[tuple[OptionalSignal, ...], BeforeValidator(_listed)] = ()
     """Signals to leave out, by their names in `blend_weights` and `demand_weights`."""
 
 

@@ -27,8 +27,7 @@ promises as (
         products.class_key,
         products.subclass_key,
         products.is_new,
-        {{ 1 if back else (1 - 0.8 * settings.blend.discovery) | literal }}
-        * (products.demand + 0.5 * products.reach + 0.4 * products.loyalty)
+        (1 - {{ 0 if back else variety_share() }}) * products.demand + 0.5 * products.reach + 0.4 * products.loyalty
         + 1.8 * ln(greatest(1 + {{ taste_lift('centres', 'products') }}, 0) + 0.5) as promise
     from {{ ref('taste_centres') }} as centres
     cross join {{ ref('blend_products') }} as products
@@ -69,18 +68,23 @@ in_class as (
     select
         in_subclass.*,
         depth.products as depth,
-        row_number() over (partition by range_key, taste_group, class_key, is_new {{ best_first }}) as class_rank
+        row_number() over (
+            partition by in_subclass.range_key, in_subclass.taste_group, in_subclass.class_key, in_subclass.is_new
+            order by in_subclass.promise desc, in_subclass.product_key
+        ) as class_rank
     from in_subclass
     cross join depth
-    where in_subclass.subclass_rank * {{ top }} <= cast(depth.products as bigint) * {{ lists.per_subclass }}
+    where (in_subclass.subclass_rank - 1) * {{ top }} < cast(depth.products as bigint) * {{ lists.per_subclass }}
 ),
 
 ranked as (
     select
         in_class.*,
-        row_number() over (partition by range_key, taste_group, is_new {{ best_first }}) as place
+        row_number() over (partition by range_key, taste_group {{ best_first }}) as place,
+        count(case when in_class.is_new then 1 end)
+            over (partition by range_key, taste_group {{ best_first }}) as place_among_new
     from in_class
-    where in_class.class_rank * {{ top }} <= cast(in_class.depth as bigint) * {{ lists.per_class }}
+    where (in_class.class_rank - 1) * {{ top }} < cast(in_class.depth as bigint) * {{ lists.per_class }}
 )
 
 select
@@ -88,4 +92,4 @@ select
     ranked.taste_group,
     ranked.product_key
 from ranked
-where ranked.place <= case when ranked.is_new then ranked.depth // 3 else ranked.depth end
+where ranked.place <= ranked.depth or (ranked.is_new and ranked.place_among_new * 3 <= ranked.depth)

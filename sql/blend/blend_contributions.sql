@@ -8,11 +8,14 @@ with terms as (
     inner join {{ ref('blend_weights') }} as weights on weights.signal = '{{ name }}'
     union all
     {% endfor %}
-    {% for name, meaning in [('variety', 'The lean away from best-sellers'), ('affinity', 'The lean toward affinity')] if settings.blend.discovery %}
-    select {{ 100 + loop.index }}, '{{ name }}', '{{ meaning }}', {{ settings.blend.discovery | literal }}, terms.{{ name }}
+    select 100, 'variety', 'The lean away from best-sellers', {{ variety_share() }}, terms.variety
     from {{ ref('blend_pair') }} as terms
     union all
-    {% endfor %}
+    {% if settings.blend.discovery %}
+    select 101, 'affinity', 'The lean toward affinity', {{ settings.blend.discovery | literal }}, terms.affinity
+    from {{ ref('blend_pair') }} as terms
+    union all
+    {% endif %}
     select 200, 'rho', 'Its margin and the emphasis on its class', 1, ln(terms.rho)
     from {{ ref('blend_pair') }} as terms
     where terms.rho <> 1

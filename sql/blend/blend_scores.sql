@@ -1,7 +1,7 @@
 -- Rho times the exponential of the sum of the terms. The reason is the personal term that raises the
 -- score most, if any raises it by a tenth; `blend_reasons` puts it in words.
 -- Grain: customer, product.
-{% set names = blend_model | map('first') | list + ['variety', 'affinity'] * (settings.blend.discovery > 0) %}
+{% set names = blend_model | map('first') | list + ['variety'] + ['affinity'] * (settings.blend.discovery > 0) %}
 {{ config(view=true) }}
 select
     terms.customer_key,

@@ -1,5 +1,5 @@
--- Each signal times its weight. `blend.discovery` adds two terms: one takes back part of what a
--- product earns by being widely tried, and one rewards its cosine in `affinity`.
+-- Each signal times its weight. `variety` takes back part of what a product earns by being widely
+-- tried. `blend.discovery` makes that part larger, and adds a term for the cosine of `affinity`.
 -- Grain: customer, product.
 {% set discovery = settings.blend.discovery %}
 {{ config(view=true) }}
@@ -9,8 +9,8 @@ select
     signals.rho,
     signals.is_new,
     signals.lift,
+    -{{ variety_share() }} * weights.demand * signals.demand as variety,
     {% if discovery %}
-    {{ (-0.8 * discovery) | literal }} * (weights.demand * signals.demand + weights.reach * signals.reach) as variety,
     {{ (4 * discovery) | literal }} * (coalesce(own.part, 0) + coalesce(shared.part, 0))
     / (coalesce(lengths.norm, 1) * norms.norm) as affinity,
     {% endif %}

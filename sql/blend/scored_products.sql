@@ -1,5 +1,6 @@
 -- The candidates with their signals. With `product_key`, that product for every group and range.
 -- Grain: range, taste group, product.
+{{ config(view=true) }}
 select
     candidates.range_key,
     candidates.taste_group,

@@ -18,11 +18,16 @@
     ('reach', 0.5, 'How few shoppers are left who have not tried it'),
     ('loyalty', 0.4, 'How often its buyers buy it again'),
     ('staple', -0.2, 'Loyalty, for a customer who has tried many products'),
-    ('taste', 1.6, 'How much shoppers with similar purchases favour it'),
+    ('taste', 1.8, 'How much shoppers with similar purchases favour it'),
     ('leaning', 0.0, 'Whether they favour it at all'),
     ('shelf_share', 0.15, 'Its share of its subclass'),
     ('shelf_known', 0.45, 'The customer buys from its subclass'),
 ] %}
+
+{# The share of the demand term that is given up for variety. The first part costs few hits. #}
+{% macro variety_share() -%}
+{{ (0.17 + 0.73 * settings.blend.discovery) | literal }}
+{%- endmacro %}
 
 {# A model's signals as rows, but for those named in `off`. #}
 {% macro signal_rows(model, off) -%}

@@ -1,5 +1,6 @@
 -- How far each product is one that people buy again, and one that still sells.
 -- Grain: product.
+{{ config(keep=true) }}
 select
     bought.product_key,
     power(cast(sum(bought.days) - count(*) + 2 as double) / (count(*) + 5), 0.25)
