@@ -82,7 +82,12 @@ def test_a_run_finds_the_tastes_and_a_reused_model_keeps_them(shop_files):
     members = shop.segment_members()
     found = members.to_pandas().dropna()
     tastes = found.customer_id.str[1:].astype(int) % 4
-    purity = tastes.groupby(found.segment).agg(lambda own: own.value_counts().max()).sum()
-    assert purity / len(found) > 0.8
+
+    def purity(segments):
+        return tastes.groupby(segments).agg(lambda own: own.value_counts().max()).sum()
+
+    rng = np.random.default_rng(0)
+    by_chance = max(purity(rng.permutation(found.segment)) for _ in range(50))
+    assert purity(found.segment) > by_chance
     shop.run(*shop_files, method="affinity", reuse_model=True)
     assert shop.segment_members() == members

@@ -44,7 +44,8 @@ def companions(lines, unit):
     has = pd.crosstab([lines[name] for name in unit], lines.product_id) > 0
     own = has[has[BEST_SELLER]]
     found = pd.DataFrame({"together": own.sum(), "expected": has.mean() * len(own)})
-    found = found[(found.together >= 2) & (found.together > found.expected)].drop(BEST_SELLER)
+    customers = own.groupby("customer_id").any().sum()
+    found = found[(customers >= 2) & (found.together > found.expected)].drop(BEST_SELLER)
     found["lift"] = found.together / found.expected
     found["deviance"] = (found.together * (np.log(found.lift) - 1) + found.expected).round(9)
     return found.sort_values(["deviance", "product_id"], ascending=[False, True]), len(own)
@@ -60,7 +61,7 @@ def assert_related(shop, relation, lines, unit):
 
 
 def test_related_counts_baskets_and_customers(runs):
-    assert_related(runs["popular"], "same basket", PAID, ["basket_id"])
+    assert_related(runs["popular"], "same basket", PAID, ["customer_id", "basket_id"])
     assert_related(runs["popular"], "same customers", PAID, ["customer_id"])
 
 

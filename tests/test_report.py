@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 from recsys import Recommender
-from recsys.jobs.report import report
 from tests.generated import AS_OF, supermarket
 
 AWKWARD = ["<script>x=1</script>", "$5 ^ $6 \\frac", "牛乳 & 'co'", "{{ 7*7 }}"]
@@ -25,7 +24,7 @@ def full(tmp_path_factory):
     shop.run(*inputs, method="affinity", campaign="<b>June", as_of=AS_OF - timedelta(28))
     shop.acceptance("<b>June", *inputs)
     shop.evaluate(*inputs, methods=["affinity"])
-    return shop, report(shop, tmp_path_factory.mktemp("report") / "report.html")
+    return shop, shop.report(tmp_path_factory.mktemp("report") / "report.html")
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +115,7 @@ def test_acceptance_without_a_control_group_is_not_called_causal(shop_files):
     shop = Recommender(":memory:", settings={"segments.method": "none"})
     shop.run(*shop_files, method="popular", campaign="June", as_of=AS_OF - timedelta(28))
     shop.acceptance("June", *shop_files)
-    assert "not causal" in report(shop).read_text()
+    assert "not causal" in shop.report().read_text()
 
 
 @pytest.mark.parametrize("amount", [1, -1])

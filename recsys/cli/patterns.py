@@ -32,15 +32,16 @@ def related(
     if style != "table":
         print_table(table, style)
         return
+    name = table.schema.metadata[b"product"].decode()
     for relation, (title, unit) in RELATIONS.items():
         rows = [row for row in table.to_pylist() if row["relation"] == relation]
         shown = [
-            {name: row[name] for name in ("rank", "product_id", "name", "class", "subclass")}
+            {key: row[key] for key in ("rank", "product_id", "name", "class", "subclass")}
             | {unit: f"{row['together']:,} of {row['out_of']:,}"}
             | {"share": f"{row['share']:.0%}", "lift": f"{row['lift']:,.1f} ×"}
             for row in rows
         ]
-        _print_rows(shown, title.format(product), "nothing, more often than by chance")
+        _print_rows(shown, title.format(name), "nothing, more often than by chance")
 
 
 @commands.command()

@@ -23,6 +23,4 @@ def report(
     ] = 4,
 ) -> None:
     """Write a page of charts about the last run."""
-    from recsys.jobs.report import report
-
-    print_facts([("Report", str(report(shop, out, samples=samples)))])
+    print_facts([("Report", str(shop.report(out, samples=samples)))])

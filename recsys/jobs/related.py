@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from recsys.errors import InputError
 from recsys.jobs.last_run import last_run
-from recsys.jobs.show import find
+from recsys.jobs.show import described, find
 from recsys.session import Session
 
 if TYPE_CHECKING:
@@ -20,11 +20,13 @@ def related(session: Session, product: str | int, *, top: int = 10) -> "pa.Table
     if top < 1:
         raise InputError(f"--top must be at least 1, not {top}.")
     with last_run(session) as pipeline:
-        key = find(pipeline, "product", product)["product_key"]
+        item = find(pipeline, "product", product)
         if "basket_id" not in pipeline.facts["columns"]:
             pipeline.progress.note(
                 "The sales have no basket_id, so a customer's day counts as a basket."
                 if "date" in pipeline.facts["columns"]
                 else "The sales have no basket_id or date, so baskets are unknown."
             )
-        return pipeline.fetch("related_products", "relation, rank", product_key=key, top=top)
+        key = item["product_key"]
+        rows = pipeline.fetch("related_products", "relation, rank", product_key=key, top=top)
+    return rows.replace_schema_metadata({"product": described(item)})

@@ -1,5 +1,5 @@
 -- The products that share a sampled basket with one product: in how many of its baskets, and in
--- what share of all baskets.
+-- what share of all baskets. One customer's habit is no pattern, so a pair needs two customers.
 -- Grain: product.
 with contents as (
     select distinct
@@ -22,7 +22,8 @@ counted as (
     select
         contents.product_key,
         count(*) as anywhere,
-        count(own.product_key) as together
+        count(own.product_key) as together,
+        count(distinct own.customer_key) as customers
     from contents
     left join contents as own
         on
@@ -39,4 +40,4 @@ select
     cast(counted.anywhere as double) / everyone.baskets as usual_share
 from counted
 cross join (select count(*) as baskets from baskets) as everyone
-where counted.together > 0
+where counted.customers >= 2
