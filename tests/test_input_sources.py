@@ -40,7 +40,7 @@ def test_parquet_json_and_frames():
 def test_json_keeps_long_ids_and_late_keys():
     rows = ['{"customer_id": 12345678901234567890123, "product_id": 1}\n'] * 30_000
     result = read(save("".join(rows) + '{"customer_id":1,"product_id":1,"class":"A"}', "s.jsonl"))
-    assert result.column("customer_id")[0] == "12345678901234567890123"
+    assert set(result.column("customer_id")) == {"12345678901234567890123", "1"}
     assert result.products == {"1": {"class": "A"}}
 
 

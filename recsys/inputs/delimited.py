@@ -1,5 +1,6 @@
 """CSV and its relatives. Only the head is looked at here: DuckDB reads the rows, as text."""
 
+import codecs
 import csv
 import gzip
 import io
@@ -42,6 +43,11 @@ def _text(path: Path, encoding: str) -> Iterator[IO[str]]:
 
 def is_utf8(encoding: str) -> bool:
     return encoding.replace("-", "_") == "utf_8"
+
+
+def has_byte_order_mark(path: Path) -> bool:
+    with _opened(path) as file:
+        return file.read(3) == codecs.BOM_UTF8
 
 
 def encoding_of(path: Path, *, thorough: bool) -> str:

@@ -49,8 +49,6 @@ def read_ratings(pipeline: Pipeline, ratings: Source | None, products: Source | 
         "input_ratings", as_text=ids_as_text(cells, catalogue)
     )
     causes = [] if is_clean else ask(pipeline, "rating_causes", judged=judged)
-    for row in causes:
-        pipeline.progress.note(f"Ratings left out ({row['cause']}): {row['ratings']:,}.")
     pipeline.facts.update(
         columns=sorted([*REQUIRED, *attributes]),
         has_catalogue=catalogue is not None,

@@ -107,10 +107,10 @@ class Opener(ExitStack):
         scan = f"read_parquet([{paths}], union_by_name = true, hive_types_autocast = false)"
         return replace(self._typed(label, scan), lasting=True)
 
-    def _utf8(self, path: Path) -> Path:
+    def _utf8(self, path: Path, *, rewrite: bool = False) -> Path:
         encoding = self.pipeline.settings.input.encoding
         encoding = encoding or delimited.encoding_of(path, thorough=self.tidy)
-        if delimited.is_utf8(encoding) and not self.tidy:
+        if delimited.is_utf8(encoding) and not (self.tidy or rewrite):
             return path
         try:
             copy = Path(self.enter_context(TemporaryDirectory(prefix="recsys-"))) / "tidied"
@@ -121,7 +121,9 @@ class Opener(ExitStack):
         return copy
 
     def _json(self, path: Path) -> Part:
-        file = f"{file_literal(self._utf8(path))}, format = 'auto', hive_partitioning = false"
+        # DuckDB does not see an array that follows a byte order mark.
+        plain = self._utf8(path, rewrite=delimited.has_byte_order_mark(path))
+        file = f"{file_literal(plain)}, format = 'auto', hive_partitioning = false"
         keys = f"select distinct unnest(json_keys(json)) as key from read_json_objects({file})"
         names = sorted(self.engine.fetch(keys)["key"].to_pylist())
         if not names:
