@@ -11,6 +11,7 @@ import shutil
 import signal
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 from recsys import Recommender
 from recsys.engines.duckdb import DuckDBEngine
@@ -40,8 +41,8 @@ def attempt(name, action):
 
 
 def killed_at(moment):
-    """Dies at the start of a step, before a statement that stores results, or just after them."""
-    moments = itertools.count()
+    """Dies at the start of a step, partway through storing the results, or just after that."""
+    moments, statements = itertools.count(), itertools.count()
 
     def tick():
         if next(moments) == moment:
@@ -56,13 +57,14 @@ def killed_at(moment):
             self.cursor = cursor
 
         def __getattr__(self, name):
-            tick()
+            if name == "commit" or next(statements) % 6 == 3:
+                tick()
             return getattr(self.cursor, name)
 
     def publish(engine, publication, original=DuckDBEngine.publish):
-        cursor = Cursor(engine.connection)
-        DuckDBEngine.connection = property(lambda _: cursor)
-        original(engine, publication)
+        with patch.object(DuckDBEngine, "connection", Cursor(engine.connection)):
+            original(engine, publication)
+        tick()
 
     DuckDBEngine.publish = publish
     job(Ticking())

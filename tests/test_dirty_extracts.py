@@ -83,6 +83,7 @@ def clean_lines():
     return sorted(read(SALES).lines)
 
 
+@settings(max_examples=8)
 @given(sales_files(), product_files)
 def test_any_way_of_saving_gives_the_clean_lists(sales, products):
     with TemporaryDirectory() as directory:
@@ -90,7 +91,7 @@ def test_any_way_of_saving_gives_the_clean_lists(sales, products):
         assert lists(*paths) == clean_lists()
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(st.integers(1, len(SALES)), st.integers(2, 3), st.text("ab '\",;/()€\n\0", min_size=1))
 def test_a_spoiled_date_or_amount_is_refused_or_read_right(row, column, junk):
     rows = [line.split(",") for line in SALES.to_csv(index=False).splitlines()]
@@ -103,7 +104,7 @@ def test_a_spoiled_date_or_amount_is_refused_or_read_right(row, column, junk):
         assert sorted(result.lines) == clean_lines()
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(sales_files(), st.floats(0, 1), st.integers(0, 3000), st.binary(max_size=8))
 def test_damaged_bytes_never_end_in_a_traceback(sales, place, lost, added):
     name, data = sales

@@ -18,7 +18,7 @@ def uncomment():
 
 
 def test_init_shows_what_it_understood_and_a_bare_run_follows(cli):
-    sales = save(CLEAN + ",P1,13/02/2024,1,\n")
+    sales = save(CLEAN.replace("-3.20", "3.20") + ",P1,13/02/2024,-1,\n")
     printed = cli("init", "--transactions", sales, "--products", save(PRODUCTS, "p.csv")).out
     for fact in [
         "date +date \\(day first\\)",

@@ -28,6 +28,7 @@ SAVED = {
     "delimiter after the data only": "\n".join([HEADER, *(row + "," for row in ROWS)]),
     "delimiter after the header only": CLEAN.replace("\n", ",\n", 1),
     "two exports joined": "\n".join([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
+    "separate accents and hard spaces": CLEAN.replace("é ", "e\u0301\u00a0"),
     "footer": CLEAN + "\n(3 rows affected)\n\x1a",
 }
 

@@ -19,8 +19,11 @@ def sheets_of(path: Path) -> dict[str, list[list[Any]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        with CalamineWorkbook.from_path(path, load_merged_cells=False) as book:
-            sheets = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+        with CalamineWorkbook.from_path(path) as book:
+            sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+                for name in book.sheet_names
+            }
     except (CalamineError, OSError) as error:
         raise InputError(f"Cannot read the workbook {path}: {error}") from None
     return {name: rows for name, rows in sheets.items() if rows}

@@ -82,6 +82,13 @@ class Caster:
         found = self.found[0]
         return all(KINDS[role] == "id" and found[role].type == "text" for role in self.unparsed)
 
+    def has_ids_to_mend(self) -> bool:
+        """Whether some id in text is written as a spreadsheet would: 7.0, 1E+15 or ="007"."""
+        if not self.unparsed:
+            return False
+        cells = self._source(self.unparsed)
+        return bool(ask(self.pipeline, "id_to_mend", cells=cells, roles=self.unparsed))
+
     def in_place(self) -> Cells:
         return self._build({}, view=True)
 

@@ -111,7 +111,7 @@ def _transfer(
         caster = Caster(pipeline, [exposed], headers, layout)
         # A file's ids may need mending, and only DuckDB keeps the order of its rows.
         is_file = isinstance(source, str | Path) and paths_of(source)
-        if caster.is_portable and not (is_file and (caster.unparsed or layout.ordered)):
+        if caster.is_portable and not (is_file and (layout.ordered or caster.has_ids_to_mend())):
             return caster.in_place()
     with _local(pipeline) as local:
         if exposed and not paths_of(source):

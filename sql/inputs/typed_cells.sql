@@ -5,7 +5,9 @@
 {% macro typed(role) -%}
 {%- set cell, type, kind = 'cells.' ~ role, types[role], kinds[role] -%}
 {%- if type == 'text' -%}
-{%- set trimmed = 'trim(replace(' ~ cell ~ ", chr(0), ''))" if dialect == 'duckdb' else 'trim(' ~ cell ~ ')' -%}
+{#- Names that look the same must be one class, however their accents and spaces are stored. -#}
+{%- set normal = "nfc_normalize(replace(replace(" ~ cell ~ ", chr(0), ''), chr(160), ' '))" -%}
+{%- set trimmed = 'trim(' ~ (normal if dialect == 'duckdb' else cell) ~ ')' -%}
 case when {{ trimmed }} not in ({{ blanks | literal }}) then {{ trimmed }} end
 {%- elif type == 'parsed' or kind == 'time' -%}
 {{ cell }}

@@ -1,0 +1,11 @@
+-- One row if some id in text needs more than trimming, which only DuckDB's parsing can do.
+-- Grain: at most one row.
+select 1 as found
+from (
+{{ cells }}
+) as cells
+where
+    {% for role in roles %}
+    {{ '' if loop.first else 'or ' }}regexp_matches(cells.{{ role }}, '^\s*(-?\d+\.\d+\s*$|\d([.,]\d+)?[eE]\+|=")')
+    {% endfor %}
+limit 1
