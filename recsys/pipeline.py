@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -109,7 +109,9 @@ class Pipeline:
         """Runs steps that do not read each other side by side: many use only one core."""
         done: dict[Step, Statement] = {}
         running: dict[Future[Statement], Step] = {}
-        with ThreadPoolExecutor(self.engine.steps_at_once) as pool:
+        with ThreadPoolExecutor(self.engine.steps_at_once) as pool, ExitStack() as stack:
+            # After an error or Ctrl-C, the pool would wait for steps that may take hours.
+            stack.callback(lambda: running and self.engine.interrupt())
             while unfinished := [step for step in steps if step not in done]:
                 waiting = (step for step in unfinished if step not in running.values())
                 ready = [step for step in waiting if all(s.exists or s.given for s in step.inputs)]

@@ -135,6 +135,10 @@ class DuckDBEngine(Engine):
     def fetch(self, select: str) -> "pa.Table":
         return self.connection.sql(select).to_arrow_table()
 
+    def interrupt(self) -> None:
+        for cursor in list(self._cursors.values()):
+            cursor.interrupt()
+
     def in_duckdb(self, select: str) -> tuple[duckdb.DuckDBPyConnection, str]:
         return self.connection, select
 
