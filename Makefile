@@ -14,6 +14,7 @@ lint: .venv-dev/ready
 	.venv-dev/bin/ruff check .
 	.venv-dev/bin/ruff format --check .
 	.venv-dev/bin/mypy
+	.venv-dev/bin/python -m tests.lint_sql
 
 benchmark: .venv-bench/ready
 	.venv-bench/bin/python -m benchmarks $(ONLY)

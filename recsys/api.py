@@ -3,6 +3,7 @@
 from recsys.jobs.acceptance import acceptance
 from recsys.jobs.evaluate import evaluate
 from recsys.jobs.explain import explain
+from recsys.jobs.init import init
 from recsys.jobs.rating_evaluation import evaluate_ratings
 from recsys.jobs.ratings import predict_ratings, recommend_from_ratings
 from recsys.jobs.related import related
@@ -23,6 +24,7 @@ class Recommender(Session):
     >>> shop.recommendations("1042")
     """
 
+    init = init
     run = run
     evaluate = evaluate
     acceptance = acceptance
