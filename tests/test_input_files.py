@@ -168,3 +168,7 @@ def test_an_unusable_file_gets_one_message(cli, name, content, problem):
     assert problem in error
     assert error.count("\n") == 1
     assert not Path("recommendations.duckdb").exists()
+
+
+def test_an_id_that_equals_its_header_is_still_a_line():
+    assert read(save("customer,product\ncustomer,1\n")).column("customer_id") == ["customer"]

@@ -1,6 +1,7 @@
 """Every kind of source gives the same lines."""
 
 import json
+import re
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -85,6 +86,8 @@ def test_daily_files_settle_one_anothers_dates():
     assert read("days/*.csv").column("date") == [date(2024, 2, day) for day in range(1, 14)]
     save("customer_id,product_id,date\n1,1,soon\n", "days/14.csv")
     assert "In days/14.csv, row 1" in refused("days/*.csv")
+    save("customer_id,product_id,date\n1,1,14/02/2024\n1,1,14/02/2024,1\n", "days/14.csv")
+    assert re.search(r"Line 3 of \S*days/14.csv", refused("days/*.csv"))
 
 
 def test_partitioned_parquet():
@@ -110,7 +113,9 @@ def test_excel():
         [17850, 7, 45322, 1.234],
     ]
     products = [["SKU", "Category"], ["007", "Tea"], [7, 10]]
-    book = save_workbook("shop.xlsx", Notes=[["Read me"]], Lines=sales, Range=products)
+    book = save_workbook(
+        "shop.xlsx", Notes=[["Read me"]], Spare=[[" "]], Lines=sales, Range=products
+    )
     result = read(book, book)
     assert result.lines == [*LINES, ("17850", "7", date(2024, 1, 31), 1.234)]
     assert result.products == {"007": {"class": "Tea"}, "7": {"class": "10"}}
@@ -186,3 +191,17 @@ def test_a_flag_beats_a_query_that_does_not_read_it():
 def test_a_faulty_query_is_the_users_error(query, problem):
     assert problem in refused(None, None, {"input.transactions_query": query}, db=warehouse())
     assert read("sales", db="warehouse.duckdb").lines == LINES
+
+
+def test_a_table_whose_name_looks_like_a_files():
+    with duckdb.connect(warehouse()) as connection:
+        connection.execute("create table dim.item as from sales")
+    query = {"input.transactions_query": "from dim.item"}
+    assert read("dim.item", None, db="warehouse.duckdb").lines == LINES
+    assert read(None, None, query, db="warehouse.duckdb").lines == LINES
+
+
+@pytest.mark.parametrize("day", ["'infinity'", "'12024-01-31'", "'0001-01-01 (BC)'"])
+def test_a_typed_date_beyond_the_calendar_is_refused(day):
+    rows = f"select 1 as customer_id, 1 as product_id, cast({day} as date) as date"
+    assert "outside the years 1 to 9999" in refused(None, None, {"input.transactions_query": rows})

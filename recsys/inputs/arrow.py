@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from recsys.errors import InputError
-from recsys.inputs.parts import HEADER_ROWS, Column, Frame, find_header, named_columns
+from recsys.inputs.parts import HEADER_ROWS, Column, Frame, find_header, is_blank, named_columns
 from recsys.inputs.roles import Headers, Layout
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def sheets_of(path: Path) -> dict[str, list[list[Any]]]:
             }
     except (CalamineError, OSError) as error:
         raise InputError(f"Cannot read the workbook {path}: {error}") from None
-    return {name: rows for name, rows in sheets.items() if rows}
+    return {name: rows for name, rows in sheets.items() if not is_blank(rows)}
 
 
 def sheet_table(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from recsys.errors import InputError, RecsysError
-from recsys.inputs.parts import Column, Part
+from recsys.inputs.parts import Column, Part, merged
 from recsys.inputs.readings import Doubt, candidates, decide
 from recsys.inputs.roles import KINDS, Headers, Layout
 from recsys.pipeline import Pipeline
@@ -118,10 +118,10 @@ class Caster:
             readings[role] = choice
 
     def _source(self, roles: list[str], only: int | None = None) -> str:
-        parts = list(zip(self.parts, self.found, strict=True))
+        chosen = merged(self.parts) if only is None else {only: self.parts[only]}
+        parts = [(part, self.found[at]) for at, part in chosen.items()]
         types = {role: self.types[role] for role in roles}
-        chosen = parts if only is None else [parts[only]]
-        return render(self.pipeline, "source_cells", parts=chosen, types=types)
+        return render(self.pipeline, "source_cells", parts=parts, types=types)
 
     def _parsed(
         self, cells: str, options: dict[str, list[str]], *, strict: bool, quick_only: bool = False

@@ -104,12 +104,13 @@ def open_delimited(label: str, path: Path, headers: Headers, layout: Layout | No
     types = ", ".join(f"{literal(column.name)}: 'varchar'" for column in columns)
     compression = "gzip" if path.suffix.lower() == ".gz" else "none"
     # With its default nullstr, DuckDB would pass a row with an empty field too many.
+    where = file_literal(path)
     scan = (
-        f"read_csv({file_literal(path)}, auto_detect = false, header = false, skip = {above},"
+        f"read_csv({where}, auto_detect = false, header = false, skip = {above},"
         f" delim = {literal(delimiter)}, quote = '\"', escape = '\"', nullstr = '\\N',"
         f" compression = '{compression}', hive_partitioning = false, columns = {{{types}}})"
     )
-    return Part(label, scan, columns, grid=True, points=delimiter in (",", "::"))
+    return Part(label, scan, columns, grid=True, points=delimiter in (",", "::"), file=where)
 
 
 def file_literal(path: Path) -> str:

@@ -51,8 +51,9 @@ def split_member(name: str | Path) -> tuple[str, str | None]:
 
 
 def is_table(name: str | Path) -> bool:
-    plain_name = isinstance(name, str) and _TABLE.fullmatch(name) and not format_of(name)
-    return bool(plain_name) and not Path(name).exists()
+    if not isinstance(name, str) or not _TABLE.fullmatch(name) or Path(name).exists():
+        return False
+    return not format_of(name) or name.lower().endswith((".item", ".data"))  # as in dim.item
 
 
 def files_of(name: str) -> list[Path]:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, Protocol
 
 from recsys.errors import InputError
@@ -47,10 +48,27 @@ class Part:
     """Whether `1.234` is surely a little over one, as it is not in a file with semicolons."""
     lasting: bool = False
     """Whether it is cheap to read again, for as long as the job lasts."""
+    file: str = ""
+    """The literal in `scan` that a list of like files may replace."""
 
     @property
     def headers(self) -> list[str]:
         return [column.header for column in self.columns]
+
+
+def merged(parts: Sequence[Part]) -> dict[int, Part]:
+    """One scan for each run of like files, which is far quicker to plan, by the run's start."""
+    runs = {}
+    for _, run in groupby(enumerate(parts), lambda item: _likeness(*item)):
+        (at, first), *others = run
+        files = ", ".join([first.file, *(part.file for _, part in others)])
+        scan = first.scan.replace(first.file, f"[{files}]", 1) if others else first.scan
+        runs[at] = replace(first, scan=scan)
+    return runs
+
+
+def _likeness(at: int, part: Part) -> object:
+    return (part.scan.replace(part.file, "", 1), part.columns) if part.file else at
 
 
 def named_columns(headers: Sequence[str]) -> tuple[Column, ...]:
@@ -86,11 +104,15 @@ def _type_of(kind: "pa.DataType") -> str:
     return next((name for name, test in tests.items() if test(kind)), "text")
 
 
+def is_blank(rows: Sequence[Sequence[Any]]) -> bool:
+    return not any(str(cell).strip() for row in rows for cell in row)
+
+
 def find_header(
     label: "str | Path", rows: Sequence[Sequence[Any]], headers: Headers, layout: Layout | None
 ) -> tuple[list[str], int]:
     """The headers among a file's first rows, and the number of rows above its data."""
-    if not any(str(cell).strip() for row in rows for cell in row):
+    if is_blank(rows):
         raise InputError(f"{label} is empty.")
     at = headers.row_among(rows)
     cells = [str(cell) for cell in rows[at]]

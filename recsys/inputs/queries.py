@@ -6,7 +6,7 @@ import sqlglot
 from sqlglot import exp
 
 from recsys.errors import InputError
-from recsys.inputs.locations import Query, format_of
+from recsys.inputs.locations import Query, format_of, is_table
 from recsys.inputs.parts import Part
 from recsys.quoting import identifier
 
@@ -23,7 +23,7 @@ def over_parts(query: Query, catalog: str | None, open_file: Callable[[str], lis
         if not isinstance(table.this, exp.Identifier) or table.name.lower() in own:
             continue
         name = ".".join(part.name for part in table.parts)
-        if format_of(name):
+        if format_of(name) and not is_table(name):
             files[f"recsys_file_{len(files) + 1}"] = open_file(name)
             # As in DuckDB, a file without an alias goes by its stem.
             stem = name.replace(":", "/").split("/")[-1].split(".")[0]

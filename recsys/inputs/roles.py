@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from recsys.errors import InputError
@@ -73,6 +74,7 @@ _ROLES = {
 }
 
 
+@lru_cache(maxsize=4096)
 def plain(header: str) -> str:
     """A header without its case, spacing, units in brackets and RecBole's `:type`."""
     bare = re.sub(r"(?<=\S)\s*[(\[].*[)\]]\s*$|:(token|float)(_seq)?$", "", header)

@@ -49,6 +49,8 @@ def read_sales(
         days = ask(pipeline, "sales_days", cells=lines.table, has_dates="date" in columns)
     except pipeline.engine.errors as error:
         raise refusal(lines.label, error) from None
+    except OverflowError:
+        raise InputError(f"{lines.label} has a date outside the years 1 to 9999.") from None
     _check_amounts(pipeline, lines, days)
     as_of = pipeline.settings.run.as_of
     first, last = _period(pipeline, lines, days, refuse_strays=not (as_of or dated))

@@ -14,7 +14,7 @@ trim({{ cell }}, ' ' || chr(9) || chr(10) || chr(13) || chr(160) || chr(0))
 
 {% macro is_filled(text, kind) -%}
 not list_contains([{{ blanks | literal }}, 'None'
-{%- if kind == 'date' %}, '0', '00000000', '0000-00-00', '0000-00-00 00:00:00'{% endif %}], {{ text }})
+{%- if kind == 'date' %}, '0', '00000000', '0000-00-00', '0000-00-00 00:00:00', '0001-01-01', '0001-01-01 00:00:00'{% endif %}], {{ text }})
 {%- endmacro %}
 
 {# Excel's ="007" and R's 1e+05 are mended. So is 17850.0, unless there are ids such as 1.5. #}

@@ -11,12 +11,13 @@ from {{ part.scan }} as source
 {% if part.grid %}
 where
     case
-        {% for column in found.values() if column.type == 'text' %}
-        {% if loop.first %}
-        when source.{{ column.name | identifier }} = {{ column.header | literal }} then false
-        when ascii(source.{{ column.name | identifier }}) > 32 then true
+        {% set texts = found.values() | selectattr('type', 'eq', 'text') | list %}
+        {% if texts %}
+        {% set first = 'source.' ~ texts[0].name | identifier %}
+        when {{ first }} = {{ texts[0].header | literal }}
+            then source.{{ texts[-1].name | identifier }} is distinct from {{ texts[-1].header | literal }}
+        when ascii({{ first }}) > 32 then true
         {% endif %}
-        {% endfor %}
         {% for column in part.columns %}
         when trim(cast(source.{{ column.name | identifier }} as varchar)) != '' then true
         {% endfor %}
