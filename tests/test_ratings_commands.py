@@ -43,7 +43,7 @@ def test_evaluation_equals_the_dense_experiment():
         table = matrix(ratings[~hidden])
         # Clustered on the known ratings alone: a leak of the hidden ones would show.
         with shop.new_job(shop.settings) as pipeline:
-            stage(pipeline, ratings[~hidden])
+            stage(pipeline, ratings[~hidden], wanted="asked_pairs")
             members = pipeline.fetch("rating_clusters", "customer_key", **clustering(pipeline, 4))
         labels = members["cluster"].to_numpy()
         trials = {

@@ -29,7 +29,7 @@ def predict(ratings, pairs=None, settings=None, **options):
 def clusters_of(ratings, count=None, settings=None):
     shop = Recommender(":memory:", settings=settings)
     with shop.new_job(shop.settings) as pipeline:
-        stage(pipeline, ratings)
+        stage(pipeline, ratings, wanted="asked_pairs")
         members = pipeline.fetch("rating_clusters", "customer_key", **clustering(pipeline, count))
     return members["cluster"].to_numpy()
 
@@ -159,7 +159,7 @@ def test_products_are_correlated_on_a_bounded_sample():
     settings = {"ratings.work": 300, "ratings.work_per_rating": 0, "ratings.linked_products": 20}
     shop = Recommender(":memory:", settings=settings)
     with shop.new_job(shop.settings) as pipeline:
-        stage(pipeline, rated(density=1))
+        stage(pipeline, rated(density=1), wanted="asked_pairs")
         sample = pipeline.fetch("sampled_residuals", predictor="damped").to_pandas()
     assert sample.product_key.nunique() == 20
     assert sample.meeting_key.nunique() == 2  # each costs 190 pairs, and the last may run over

@@ -47,10 +47,9 @@ def evaluate_ratings(
     if plot:
         check_destination(plot, input_paths(settings, ratings), PLOT_FORMATS)
     with session.new_job(settings, writes=False) as pipeline:
-        stage(pipeline, ratings)
+        stage(pipeline, ratings, wanted="held_out_ratings")
         for cause, count in pipeline.facts["ratings_left_out"].items():
             pipeline.progress.note(f"Ratings left out ({cause}): {count:,}.")
-        pipeline.facts["wanted"] = "held_out_ratings"
         trials = list(_trials(pipeline, methods or get_args(Predictor), counts))
         by_fold = [_run(pipeline, trials, fold + 1) for fold in range(settings.ratings.folds)]
     by_trial = zip(trials, zip(*by_fold, strict=True), strict=True)

@@ -14,14 +14,20 @@ LEAST_SAMPLED = 50
 SLACK = 2
 
 
-def stage(pipeline: Pipeline, ratings: Source | None, products: Source | None = None) -> None:
-    """Reads the ratings, keys their ids, and records their size and scale as facts."""
+def stage(
+    pipeline: Pipeline, ratings: Source | None, products: Source | None = None, *, wanted: str
+) -> None:
+    """Reads the ratings, keys their ids, and records their size and scale as facts.
+
+    `wanted` is the step that holds the pairs of customer and product to predict.
+    """
     # The large steps each use every core. Side by side they would only add up their memory, and
     # spoil the evaluation's timings.
     pipeline.engine.steps_at_once = 1
     read_ratings(pipeline, ratings, products)
+    pipeline.facts["wanted"] = wanted
     stand_in(pipeline, history="input_ratings")
-    pipeline.build("customers", "products", "rated_products", "rating_facts")
+    pipeline.build("customers", "rated_products", "rating_facts")
     facts = pipeline.fetch("rating_facts").to_pylist()[0]
     if facts["lowest"] == facts["highest"]:
         raise InputError(

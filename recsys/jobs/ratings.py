@@ -47,8 +47,8 @@ def predict_ratings(
     settings = session.settings.changed({"ratings.method": method, "ratings.clusters": clusters})
     _check_out(out, settings, ratings, pairs)
     with session.new_job(settings) as pipeline:
-        stage(pipeline, ratings)
-        _plan(pipeline, wanted="asked_pairs", result="predictions")
+        stage(pipeline, ratings, wanted="asked_pairs")
+        _plan(pipeline, "predictions")
         read_table(pipeline, "pairs", pairs)
         summary = _build(pipeline, out)
         select = (
@@ -75,8 +75,8 @@ def recommend_from_ratings(
     settings = session.settings.changed(flags | {"filters.drop_collapsed": False})
     _check_out(out, settings, ratings, products)
     with session.new_job(settings) as pipeline:
-        stage(pipeline, ratings, products)
-        _plan(pipeline, wanted="unrated_candidates", result="rating_recommendations")
+        stage(pipeline, ratings, products, wanted="unrated_candidates")
+        _plan(pipeline, "rating_recommendations")
         _check_catalogue(pipeline)
         pipeline.facts["method"] = "rating"  # the caps read `rating_scores`
         stand_in(pipeline, audience="raters", blocked="known_ratings", popularity="best_rated")
@@ -117,12 +117,11 @@ def _review_filters(pipeline: Pipeline) -> list[str]:
     return sensitive
 
 
-def _plan(pipeline: Pipeline, *, wanted: str, result: str) -> None:
+def _plan(pipeline: Pipeline, result: str) -> None:
     settings = pipeline.settings.ratings
     pipeline.facts.update(
         clustering(pipeline, settings.clusters),
         predictor=settings.method,
-        wanted=wanted,
         result=result,
     )
 
