@@ -11,6 +11,7 @@ import sqlglot
 
 from recsys import InputError, Recommender
 from recsys.script.layout import reindented, terminated
+from tests.engines import OTHERS
 from tests.generated import supermarket
 
 METHODS = ["affinity", "blend", "popular", "usuals"]
@@ -133,6 +134,17 @@ def test_other_dialects_parse_as_such(cli, databases, dialect):
     assert script.startswith(f"-- NOT EXECUTED: the {dialect} statements of affinity")
     assert len(sqlglot.parse(script, read=dialect)) > 40
     assert "'0x'" not in script
+
+
+@pytest.mark.parametrize("engine", OTHERS)
+def test_a_dialect_is_what_that_engine_executes(databases, shop_files, shop_on, engine):
+    shop = shop_on(engine)
+    shop.run(*shop_files, method="popular")
+    executed = {entry.statement.sql for entry in shop.sql().entries}
+    printed = Recommender(databases["popular"]).sql(dialect=engine).entries
+    assert len(printed) > 15 and {entry.statement.sql for entry in printed} <= executed
+    (popularity,) = shop.sql("popularity", explain=True).entries
+    assert "aggregate" in popularity.plan.lower()
 
 
 def test_plans_give_rows_and_timings_and_change_nothing(databases):
