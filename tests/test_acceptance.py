@@ -9,7 +9,6 @@ import pytest
 from scipy import stats
 
 from recsys import InputError, Recommender
-from recsys.jobs.acceptance import acceptance
 from tests.generated import AS_OF, supermarket
 from tests.test_audiences import SHOP, pairs, stored
 
@@ -37,7 +36,7 @@ def shop():
 
 @pytest.fixture(scope="module")
 def result(shop):
-    return acceptance(shop, "May", SHOP.sales, SHOP.products)
+    return shop.acceptance("May", SHOP.sales, SHOP.products)
 
 
 @pytest.fixture(scope="module")
@@ -135,28 +134,28 @@ def test_a_planted_uplift_is_found():
     planted = unbought.sample(frac=0.02, random_state=0).assign(date=START, amount=4.0)
     truth = len(planted) / lists.customer_id.nunique()
 
-    before = acceptance(shop, "May", data.sales).uplift.to_pylist()
-    after = acceptance(shop, "May", pd.concat([data.sales, planted])).uplift.to_pylist()
+    before = shop.acceptance("May", data.sales).uplift.to_pylist()
+    after = shop.acceptance("May", pd.concat([data.sales, planted])).uplift.to_pylist()
     for none, some, size in zip(before, after, [truth, 4 * truth, 4 * truth], strict=True):
         assert none["low"] < 0 < none["high"]
         assert 0 < some["low"] < size < some["high"]
 
 
 def test_the_sales_since_are_enough(shop, result):
-    alone = acceptance(shop, "May", SHOP.sales[SHOP.sales.date >= START])
+    alone = shop.acceptance("May", SHOP.sales[SHOP.sales.date >= START])
     assert alone == result
 
 
 def test_without_baskets_an_order_is_a_customers_day(shop, result):
-    assert acceptance(shop, "May", SHOP.sales.drop(columns="basket_id")).summary == result.summary
+    assert shop.acceptance("May", SHOP.sales.drop(columns="basket_id")).summary == result.summary
 
 
 def test_a_product_that_was_returned_is_not_accepted(shop, offers):
     line = offers[PAIR][:1].assign(date=START, amount=5.0)
     other = line.assign(product_id="not in the catalogue", amount=2.0)
-    kept = acceptance(shop, "May", pd.concat([line, other])).summary
+    kept = shop.acceptance("May", pd.concat([line, other])).summary
     assert (kept["accepted"], kept["revenue_boost"]) == (1, 2.5)
-    returned = acceptance(shop, "May", pd.concat([line, other, line.assign(amount=-5.0)]))
+    returned = shop.acceptance("May", pd.concat([line, other, line.assign(amount=-5.0)]))
     assert (returned.summary["accepted"], returned.summary["revenue"]) == (0, 2)
     assert "n/a of accepted" in dict(returned.headlines())["New class"]
 
@@ -171,7 +170,7 @@ def test_a_product_that_was_returned_is_not_accepted(shop, offers):
 )
 def test_what_cannot_be_judged_is_refused(shop, name, sales, days, message):
     with pytest.raises(InputError, match=message):
-        acceptance(shop, name, sales, days=days)
+        shop.acceptance(name, sales, days=days)
 
 
 def test_without_a_control_group_every_format_says_that_nothing_is_causal(cli, shop_files):

@@ -36,9 +36,7 @@ def acceptance(
     """Measure what customers bought from a campaign's lists."""
     import pyarrow as pa
 
-    from recsys.jobs import acceptance as job
-
-    result = job.acceptance(shop, campaign, transactions, products, days=days)
+    result = shop.acceptance(campaign, transactions, products, days=days)
     tables = vars(result) | {"summary": pa.Table.from_pylist([result.summary])}
     if style == "table" and not part:
         print_facts(result.headlines())
