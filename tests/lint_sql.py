@@ -22,6 +22,7 @@ from tests.generated import AS_OF, supermarket
 
 ROOT = Path(__file__).parent.parent
 RENDERED = ROOT / "build" / "sql"
+NOT_ON_DUCKDB = {"id_to_mend"}
 
 
 def run_every_job():
@@ -34,6 +35,7 @@ def run_every_job():
     settings = {"lists.control_share": 0.2, "lists.margin_exponent": 1, "blend.discovery": 0.5}
     shop = Recommender(":memory:", settings=settings | {"rules.min_lift": 100})
 
+    shop.init(*inputs, config="starter.toml")
     shop.run(*inputs, method="usuals")
     shop.explain("C1", shop.recommendations("C1")["product_id"][0].as_py())
     shop.run(*inputs, method="popular", campaign="one", as_of=AS_OF - timedelta(14))
@@ -87,7 +89,7 @@ def main():
         path = RENDERED / paths[name].relative_to(DIRECTORY)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")
-    if missed := sorted(paths.keys() - texts.keys()):
+    if missed := sorted(paths.keys() - texts.keys() - NOT_ON_DUCKDB):
         sys.exit(f"No job in tests/lint_sql.py renders {', '.join(missed)}.")
     lint = [sys.executable, "-m", "sqlfluff", "lint", "--processes", "0", str(RENDERED)]
     sys.exit(subprocess.run(lint, cwd=ROOT).returncode)
