@@ -110,7 +110,7 @@ def few_candidates() -> pd.DataFrame:
 
 
 def discovery() -> pd.DataFrame:
-    return _blend_with("blend.discovery", {value: value for value in (0.1, 0.25, 0.5, 1)})
+    return _blend_with("blend.discovery", {value: value for value in (0.25, 0.5, 1)})
 
 
 def _blend_with(setting: str, values: Mapping) -> pd.DataFrame:

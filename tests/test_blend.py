@@ -101,7 +101,7 @@ def test_scores_match_the_dense_formula(shop, market, lines):
             "shelf_share": np.log((buyers[what] + 1) / (shelf_buyers[shelf[what]] + 1)),
             "shelf_known": (who, shelf[what]) in known,
         }
-        variety = np.exp(-0.17 * weights["demand"] * signals["demand"])
+        variety = np.exp(-0.1 * weights["demand"] * signals["demand"])
         rho = (catalogue["margin"][what] / catalogue["margin"].mean()) ** 0.5
         score = rho * variety * np.exp(sum(weights[name] * signals[name] for name in signals))
         assert row.score == pytest.approx(score, abs=1e-7)

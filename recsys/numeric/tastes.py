@@ -64,7 +64,7 @@ def factorise(
     coefficients = _regress(inputs, targets, rng)
 
     # The factors are spent on the products that most people try.
-    importance = (trials[targets] / trials.max()) ** 0.75
+    importance = (trials[targets] / trials.max()) ** 0.5
     coefficients *= importance
     basis, _ = _leading(
         lambda x: inputs @ (coefficients @ x),

@@ -26,7 +26,7 @@
 
 {# The share of the demand term that is given up for variety. The first part costs few hits. #}
 {% macro variety_share() -%}
-{{ (0.17 + 0.73 * settings.blend.discovery) | literal }}
+{{ (0.1 + 0.8 * settings.blend.discovery) | literal }}
 {%- endmacro %}
 
 {# A model's signals as rows, but for those named in `off`. #}
