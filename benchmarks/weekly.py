@@ -14,6 +14,7 @@ from benchmarks.timing import Result, faster, run_on, scratch, side_by_side, tim
 from recsys import Recommender
 from recsys.inputs import read_sales
 from recsys.jobs.campaigns import open_history
+from recsys.numeric.acceptance import acceptance_uplift
 
 WEEKS = {f"week {n + 1}": date(2017, 9, 3) + timedelta(weeks=n) for n in range(8)}
 REFIT_EVERY, KILLED_WEEK = 4, "week 6"
@@ -84,10 +85,7 @@ def uplift() -> Iterator[Result]:
     recorded, unseen = [], []
     for name in WEEKS:
         recorded += shop.acceptance(name, data.transactions, data.products).uplift.to_pylist()
-        outcomes = customer_outcomes(shop, name)
-        for _ in range(DRAWS):
-            control = rng.random(len(outcomes)) < CONTROL_SHARE
-            unseen += intervals(outcomes.assign(in_control=control))
+        unseen += redrawn(shop, name, rng)
     for measure, rows in pd.DataFrame(unseen).groupby("measure", sort=False):
         share = ((rows.low <= 0) & (rows.high >= 0)).mean()
         measured = f"{share:.1%} of {len(rows)} control groups"
@@ -116,20 +114,21 @@ def uplift() -> Iterator[Result]:
     yield Result("Planted spend on listed products, a customer", measured, f"{truth:.3f}", met)
 
 
-def customer_outcomes(shop: Recommender, name: str) -> pd.DataFrame:
-    day, sales = WEEKS[name], extract("grocery").transactions
+def redrawn(shop: Recommender, name: str, rng: np.random.Generator) -> Iterator[dict]:
+    """The campaign's uplifts, from the product's own steps, under other control groups."""
+    day, data = WEEKS[name], extract("grocery")
     with shop.new_job(shop.settings.changed({"run.as_of": day + timedelta(28)})) as pipeline:
         open_history(pipeline)
-        read_sales(pipeline, sales, None)
+        read_sales(pipeline, data.transactions, data.products)
         pipeline.facts.update(campaign=name, first_day=day)
-        return pipeline.fetch("customer_outcomes", "customer_id").to_pandas()
-
-
-def intervals(outcomes: pd.DataFrame) -> list[dict]:
-    shop = Recommender(":memory:")
-    with shop.new_job(shop.settings) as pipeline:
-        pipeline.load("customer_outcomes", pa.Table.from_pandas(outcomes))
-        return pipeline.fetch("acceptance_uplift", "position").to_pylist()
+        outcomes = pipeline.fetch("customer_outcomes", "customer_id").drop_columns("in_control")
+        template = pipeline.scope.step("group_differences").sql
+        select = pipeline.graph.fill(template, lambda step: step.name)
+    with duckdb.connect(config={"threads": 1}) as connection:
+        for _ in range(DRAWS):
+            control = pa.array(rng.random(len(outcomes)) < CONTROL_SHARE)
+            connection.register("customer_outcomes", outcomes.append_column("in_control", control))
+            yield from acceptance_uplift(connection.sql(select).to_arrow_table()).to_pylist()
 
 
 def christmas() -> Iterator[Result]:
