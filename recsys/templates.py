@@ -1,11 +1,12 @@
 """Finds and renders the Jinja templates under `sql/`."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined, Template, TemplateError
+from jinja2 import Environment, FunctionLoader, StrictUndefined, TemplateError
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 
 from recsys.errors import InputError
 from recsys.quoting import identifier, literal
@@ -14,13 +15,29 @@ _PACKAGE = Path(__file__).parent
 # A wheel carries the templates inside the package. A checkout keeps them beside it.
 DIRECTORY = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
 
-_ENVIRONMENT = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Compiling takes longer than a small job. Like Python's own, this cache checks its source."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # a full disk is for the job to report
+            super().dump_bytecode(bucket)
+
+
+def _load(name: str) -> tuple[str, str, Callable[[], bool]]:
+    source = Path(name).read_text("utf-8-sig")
+    return source, name, lambda: Path(name).read_text("utf-8-sig") == source
+
+
+_ENVIRONMENT = Environment(
+    loader=FunctionLoader(_load),
+    bytecode_cache=_CompiledTemplates(),
+    cache_size=-1,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
 _ENVIRONMENT.filters.update(literal=literal, identifier=identifier)
-
-
-@cache
-def _compile(source: str) -> Template:
-    return _ENVIRONMENT.from_string(source)
 
 
 class Templates:
@@ -45,14 +62,14 @@ class Templates:
         """`variables` and every macro. Macros see the variables and one another."""
         names = {**_ENVIRONMENT.globals, **variables}
         for path in self._macros:
-            module = _compile(path.read_text("utf-8")).make_module(names, shared=True)
+            module = _ENVIRONMENT.get_template(str(path)).make_module(names, shared=True)
             names.update((name, item) for name, item in vars(module).items() if name[0] != "_")
         return names
 
     def render(self, name: str, variables: Mapping[str, Any]) -> str:
         path = self.paths[name]
         try:
-            text = _compile(path.read_text("utf-8-sig")).render(variables)
+            text = _ENVIRONMENT.get_template(str(path)).render(variables)
         except TemplateError as error:
             if name not in self.overridden:
                 raise
