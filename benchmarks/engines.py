@@ -10,6 +10,8 @@ from pathlib import Path
 
 import duckdb
 import psycopg
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from benchmarks.cluster import Cluster, standalone_cluster, wait_until, with_spark
 from benchmarks.data import extract
@@ -36,11 +38,10 @@ def measure() -> Iterator[Result]:
     with temporary_postgres() as url:
         for method in METHODS:
             yield from parity(method, url)
-            yield postgres_size(method, url)
+        yield postgres_size("affinity", url)
     with standalone_cluster() as cluster:
         yield against_als(cluster)
-        for method in METHODS:
-            yield spark_size(method, cluster)
+        yield spark_size("affinity", cluster)
         yield from failures(cluster)
 
 
@@ -70,11 +71,12 @@ def parity(method: str, url: str) -> Iterator[Result]:
 
 
 def customers() -> int:
-    return len(duckdb.read_parquet(str(extract("store").transactions))["customer_id"].distinct())
+    lines = pq.read_table(extract("store").transactions, columns=["customer_id"])
+    return len(lines["customer_id"].unique())
 
 
-def rows_written(statements: object) -> int:
-    return duckdb.sql("select sum(row_count) from statements where job = 'run'").fetchone()[0]
+def rows_written(statements: pa.Table) -> int:
+    return sum(row["row_count"] or 0 for row in statements.to_pylist() if row["job"] == "run")
 
 
 def postgres_size(method: str, url: str) -> Result:
@@ -102,7 +104,7 @@ def postgres_size(method: str, url: str) -> Result:
 def spark_size(method: str, cluster: Cluster) -> Result:
     shutil.rmtree(scratch(SPARK_DB), ignore_errors=True)
     seconds = time_once(cluster.command(run("store", method, "spark"), logged=True)).seconds
-    rows = rows_written(duckdb.read_parquet(f"{scratch(SPARK_DB)}/recsys/statements/*.parquet"))
+    rows = rows_written(pq.read_table(scratch(SPARK_DB) / "recsys" / "statements"))
     stored = sum(path.stat().st_size for path in stored_files())
     sizes = {"shuffled": cluster.shuffled_bytes(), "stored": stored}
     return size_result(f"`{method}`, store, Spark cluster", seconds, rows, sizes)

@@ -19,7 +19,7 @@ from recsys.engines.base import Publication
 from recsys.engines.translate import creation, parse_creation, translate
 from recsys.quoting import literal
 from recsys.templates import Templates
-from tests.engines import OTHERS, postgres_url, shop_on, spark  # noqa: F401
+from tests.engines import OTHERS
 
 TEXTS = [
     "",
@@ -71,7 +71,7 @@ TOTALS = ["avg(n)", "sum(big)", "sum(money)", "min(text)", "arg_min(n, real)", "
 
 
 @pytest.fixture(params=["duckdb", *OTHERS])
-def opened(request, shop_on):  # noqa: F811
+def opened(request, shop_on):
     settings = shop_on(request.param).settings.engine
     return lambda writes=True: closing(open_engine(settings, writes=writes))
 
@@ -98,7 +98,7 @@ def test_values_and_types_come_back_as_loaded(opened):
 
 @pytest.mark.parametrize("name", OTHERS)
 @pytest.mark.parametrize("expressions", [CELLS, TOTALS], ids=["cells", "totals"])
-def test_translation_keeps_the_meaning(shop_on, name, expressions):  # noqa: F811
+def test_translation_keeps_the_meaning(shop_on, name, expressions):
     cells = ", ".join(f"{cell} as c{number}" for number, cell in enumerate(expressions))
     results = []
     for settings in (shop_on(each).settings.engine for each in (name, "duckdb")):
@@ -168,7 +168,7 @@ def test_a_recorded_statement_runs_again_with_its_plan(opened):
 
 
 @pytest.mark.parametrize("name", OTHERS)
-def test_a_running_step_can_be_interrupted(shop_on, name):  # noqa: F811
+def test_a_running_step_can_be_interrupted(shop_on, name):
     with closing(open_engine(shop_on(name).settings.engine, writes=True)) as engine:
         many = numbers(engine, "many", *range(5000))
         endless = f"select max(a.n * b.n % (c.n + 1)) as n from {many} a, {many} b, {many} c"

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pytest
 
 from tests.dense_ratings import all_pairs, rated
-from tests.engines import OTHERS, postgres_url, shop_on, spark  # noqa: F401
+from tests.engines import OTHERS
 from tests.generated import supermarket
 
 # Locales sort these unlike bytes, and each means something to one engine's parser.
@@ -135,11 +135,11 @@ SCENARIOS = [
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 @pytest.mark.parametrize("engine", OTHERS)
-def test_results_equal_duckdbs(shop_on, engine, scenario):  # noqa: F811
+def test_results_equal_duckdbs(shop_on, engine, scenario):
     assert_same(scenario, shop_on(engine), shop_on("duckdb"))
 
 
-def test_rarer_paths_equal_duckdbs_on_postgres(shop_on):  # noqa: F811
+def test_rarer_paths_equal_duckdbs_on_postgres(shop_on):
     assert_same(other_settings_and_bare_columns, shop_on("postgres"), shop_on("duckdb"))
 
 

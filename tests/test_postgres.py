@@ -8,7 +8,6 @@ import pytest
 
 from recsys import InputError, Recommender, RecsysError
 from recsys.engines import open_engine
-from tests.engines import postgres_url, shop_on  # noqa: F401
 from tests.generated import Supermarket, supermarket
 from tests.servers import PASSWORD
 
@@ -19,7 +18,7 @@ OUTSIDE = """
 
 
 @pytest.fixture(scope="module")
-def warehouse(postgres_url):  # noqa: F811
+def warehouse(postgres_url):
     """A connection to a database that holds the supermarket, in types that warehouses use."""
     import psycopg
 
@@ -42,7 +41,7 @@ def warehouse(postgres_url):  # noqa: F811
 
 
 @pytest.fixture
-def shop(shop_on):  # noqa: F811
+def shop(shop_on):
     return shop_on("postgres", {"run.method": "popular"})
 
 
@@ -112,12 +111,12 @@ def test_a_second_writer_is_refused(shop, shop_files):
         open_engine(shop.settings.engine, writes=False).close()
 
 
-def test_missing_rights_are_refused_before_any_work(shop_on, shop_files):  # noqa: F811
+def test_missing_rights_are_refused_before_any_work(shop_on, shop_files):
     with pytest.raises(InputError, match="CREATE privilege on the schema information_schema"):
         shop_on("postgres", {"engine.schema": "information_schema"}).run(*shop_files)
 
 
-def test_the_password_is_never_printed_or_stored(cli, postgres_url, warehouse, shop_files):  # noqa: F811
+def test_the_password_is_never_printed_or_stored(cli, postgres_url, warehouse, shop_files):
     sales, products = shop_files
     run = "run", "--transactions", sales, "--products", products, "--method", "popular", "--db"
     printed = [cli(*run, postgres_url), cli("sql", "--db", postgres_url)]

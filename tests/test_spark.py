@@ -11,12 +11,11 @@ from recsys import InputError, Recommender
 from recsys.engines import open_engine
 from recsys.engines.base import Publication
 from recsys.settings import load_settings
-from tests.engines import shop_on, spark  # noqa: F401
 from tests.generated import supermarket
 
 
 @pytest.fixture
-def opened(shop_on):  # noqa: F811
+def opened(shop_on):
     settings = shop_on("spark").settings.engine
     return lambda writes=True: closing(open_engine(settings, writes=writes))
 
@@ -34,7 +33,7 @@ def published(engine):
     }
 
 
-def test_a_run_reads_and_writes_catalog_tables(spark):  # noqa: F811
+def test_a_run_reads_and_writes_catalog_tables(spark):
     made = supermarket()
     spark.sql("create database shop")
     for name, frame in {"sales": made.sales, "products": made.products}.items():

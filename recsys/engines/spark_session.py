@@ -65,6 +65,7 @@ def briefly() -> Iterator[None]:
 
 def new_session(settings: EngineSettings) -> Any:
     """A session of its own, so that the job's views and settings touch no other's."""
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # we use Arrow
     if not SparkContext._active_spark_context:
         _launch(settings)
     spark = SparkSession.builder.getOrCreate().newSession()
@@ -72,7 +73,6 @@ def new_session(settings: EngineSettings) -> Any:
     for name, value in REQUIRED.items():
         spark.conf.set(name, value)
     fit_to_size(spark, 0)
-    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # we use Arrow
     # PySpark logs each failed query as JSON, besides raising it.
     logging.getLogger("SQLQueryContextLogger").disabled = True
     return spark
