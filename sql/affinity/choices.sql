@@ -1,7 +1,12 @@
 -- The candidates left in a subclass, for each set of blocked ones that occurs. Candidates of equal
 -- rho tie, and `turn` is the place in the tie by popularity. Keys run on from best to worst.
 -- Grain: pool, subclass, blocked bits, product.
-with situations as (
+{% set tie = 'partition by candidates.pool_key, candidates.subclass_key, candidates.rho' %}
+{% set from_best = 'partition by candidates.pool_key, candidates.subclass_key order by candidates.rho desc, candidates.slot_bit' %}
+{% macro left_of(bits) -%}
+{{ bits_set('%s - (%s & situations.blocked_bits)' % (bits, bits)) }}
+{%- endmacro %}
+with occurring as (
     select
         pools.pool_key,
         blocked.subclass_key,
@@ -16,27 +21,40 @@ with situations as (
     from {{ ref('shelves') }} as shelves
 ),
 
-draws as (
+situations as (
     select
-        subclasses.subclass_key,
-        {{ draw("subclasses.class || '/' || subclasses.subclass", 'shelf') }} as draw
-    from {{ ref('subclasses') }} as subclasses
+        occurring.*,
+        row_number() over (order by occurring.pool_key, occurring.subclass_key, occurring.blocked_bits)
+        * {{ 63 if 'introduced' in columns else settings.candidates.per_subclass }} as first_key
+    from occurring
+),
+
+ordered as (
+    select
+        candidates.pool_key,
+        candidates.subclass_key,
+        candidates.product_key,
+        candidates.slot_bit,
+        candidates.rho / norms.norm as gain,
+        {{ draw("subclasses.class || '/' || subclasses.subclass", 'shelf') }} as draw,
+        bit_or(candidates.slot_bit) over ({{ tie }}) as tied_bits,
+        bit_or(candidates.slot_bit) over ({{ from_best }}) as bits_so_far
+    from {{ ref('candidates') }} as candidates
+    inner join {{ ref('product_norms') }} as norms on candidates.subclass_key = norms.subclass_key
+    inner join {{ ref('subclasses') }} as subclasses on candidates.subclass_key = subclasses.subclass_key
 )
 
-{% set situation = 'situations.pool_key, situations.subclass_key, situations.blocked_bits' %}
-{% set best_first = 'candidates.rho desc, candidates.slot_bit' %}
 select
-    {{ situation }},
-    candidates.product_key,
-    candidates.rho / norms.norm as gain,
-    draws.draw,
-    row_number() over (order by {{ situation }}, {{ best_first }}) as choice_key,
-    row_number() over (partition by {{ situation }} order by {{ best_first }}) as position,
-    row_number() over (partition by {{ situation }}, candidates.rho order by candidates.slot_bit) - 1 as turn,
-    count(*) over (partition by {{ situation }}, candidates.rho) as tied
+    situations.pool_key,
+    situations.subclass_key,
+    situations.blocked_bits,
+    ordered.product_key,
+    ordered.gain,
+    ordered.draw,
+    situations.first_key + {{ left_of('ordered.bits_so_far') }} as choice_key,
+    {{ left_of('ordered.bits_so_far') }} as position,
+    {{ left_of('(ordered.bits_so_far & ordered.tied_bits)') }} - 1 as turn,
+    {{ left_of('ordered.tied_bits') }} as tied
 from situations
-inner join {{ ref('candidates') }} as candidates
-    on situations.pool_key = candidates.pool_key and situations.subclass_key = candidates.subclass_key
-inner join {{ ref('product_norms') }} as norms on situations.subclass_key = norms.subclass_key
-inner join draws on situations.subclass_key = draws.subclass_key
-where (situations.blocked_bits & candidates.slot_bit) = 0
+inner join ordered on situations.pool_key = ordered.pool_key and situations.subclass_key = ordered.subclass_key
+where (situations.blocked_bits & ordered.slot_bit) = 0
