@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from typer import Typer
 
-from recsys.cli.options import Customer, Format, with_recommender
+from recsys.cli.options import TAKES_IDS, Customer, Format, with_recommender
 from recsys.cli.patterns import Product
 from recsys.cli.tables import print_facts, print_table
 
@@ -17,7 +17,7 @@ commands = Typer()
 BAR_WIDTH = 16
 
 
-@commands.command()
+@commands.command(context_settings=TAKES_IDS)
 @with_recommender
 def explain(
     shop: "Recommender", customer: Customer, product: Product, style: Format = "table"

@@ -17,6 +17,8 @@ Out = Annotated[
 ]
 Customer = Annotated[str, Argument(metavar="CUSTOMER", help="A customer's id.")]
 Format = Annotated[Literal["table", "csv", "json"], Option("--format", help="How to print.")]
+# For commands that take ids, so that one such as -12 is not read as an option.
+TAKES_IDS = {"ignore_unknown_options": True}
 
 
 def _common_options(

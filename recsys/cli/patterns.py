@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option, Typer
 
-from recsys.cli.options import Format, with_recommender
+from recsys.cli.options import TAKES_IDS, Format, with_recommender
 from recsys.cli.tables import print_facts, print_table
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ RELATIONS = {
 }
 
 
-@commands.command()
+@commands.command(context_settings=TAKES_IDS)
 @with_recommender
 def related(
     shop: "Recommender",
@@ -41,7 +41,7 @@ def related(
             | {"share": f"{row['share']:.0%}", "lift": f"{row['lift']:,.1f} ×"}
             for row in rows
         ]
-        _print_rows(shown, title.format(name), "nothing, more often than by chance")
+        _print_rows(shown, title.format(name), "nothing beyond what chance explains")
 
 
 @commands.command()

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from typer import Typer
 
-from recsys.cli.options import Customer, Format, with_recommender
+from recsys.cli.options import TAKES_IDS, Customer, Format, with_recommender
 from recsys.cli.tables import print_table
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 commands = Typer()
 
 
-@commands.command()
+@commands.command(context_settings=TAKES_IDS)
 @with_recommender
 def show(shop: "Recommender", customer: Customer, style: Format = "table") -> None:
     """Print a customer's list from the last run."""

@@ -110,4 +110,7 @@ def input_paths(settings: Settings, *sources: Source | None) -> list[str]:
     kinds = ("transactions", "products", "ratings")
     named = [getattr(settings.input, kind) for kind in kinds]
     chosen = [choose(settings, kind, None) for kind in kinds]
+    named += [settings.run.customers, settings.run.withheld, settings.run.ranges]
+    if settings.engine.name == "duckdb":
+        named.append(Path(settings.engine.db))
     return sorted({path for source in (*sources, *named, *chosen) for path in paths_of(source)})

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
 from recsys.errors import InputError
+from recsys.inputs import input_paths
 from recsys.pipeline import Pipeline
 from recsys.session import Session
+from recsys.store import stored_jobs
 
 
 @contextmanager
@@ -27,8 +29,10 @@ def last_run(session: Session, job: str = "run") -> Iterator[Pipeline]:
 
 
 def inputs_of(session: Session, pipeline: Pipeline) -> list[object]:
-    """What the last run read, and what the next would. No output may replace these."""
-    return [*pipeline.facts.get("sources", []), *session.settings.input.model_dump().values()]
+    """What the stored jobs read, and what the next would. No output may replace these."""
+    jobs = stored_jobs(pipeline.engine).values()
+    read = [path for job in jobs for path in job.facts.get("sources", [])]
+    return [*read, *input_paths(session.settings)]
 
 
 def preview(

@@ -48,6 +48,7 @@ def run(
         campaigns.check_name(campaign, replace, recorded)
         read_sales(pipeline, transactions, products)
         _check_columns(pipeline, side_files)
+        _check_recent(pipeline)
         pipeline.facts.update(method=settings.run.method, campaign=campaign)
         recommends = settings.run.method != "usuals"
         resting = campaigns.still_resting(pipeline, campaign, recorded) if recommends else []
@@ -122,6 +123,17 @@ def _check_columns(pipeline: Pipeline, side_files: Mapping[str, Source]) -> None
         raise InputError("--ranges needs a store_id column in the transactions.")
     if pipeline.settings.filters.drop_collapsed and "date" not in columns:
         raise InputError("filters.drop_collapsed needs a date column in the transactions.")
+
+
+def _check_recent(pipeline: Pipeline) -> None:
+    """A stale extract would put empty lists in the place of the last good ones."""
+    as_of, last = pipeline.facts["as_of"], pipeline.facts["last_date"]
+    days = pipeline.settings.candidates.days
+    if last and (as_of - last).days > days and pipeline.settings.run.method != "usuals":
+        raise InputError(
+            f"The sales end on {last}, so nothing sold in the {days} days before --as-of {as_of}"
+            " (candidates.days). Use newer sales, or leave --as-of out."
+        )
 
 
 def _restrict(pipeline: Pipeline, side_files: Mapping[str, Source], resting: list[str]) -> None:

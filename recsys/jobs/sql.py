@@ -54,11 +54,11 @@ def sql(
     # Also refuses an unknown method or dialect.
     asked = session.settings.changed({"run.method": method, "engine.name": dialect})
     with session.new_job(session.settings, writes=False) as pipeline:
-        jobs = stored_jobs(pipeline.engine)
+        jobs = stored_jobs(pipeline.engine).keys() - {"history"}
     if job == "run" and "usuals" in jobs and (method == "usuals" or "run" not in jobs):
         job = "usuals"
     if job not in jobs and job != "run":
-        known = ", ".join(sorted(jobs.keys() - {"history"})) or "none"
+        known = ", ".join(sorted(jobs)) or "none"
         raise InputError(f"--job {job} has not run in this database. Those that have: {known}.")
     if job not in jobs:
         if explain:
@@ -76,6 +76,8 @@ def sql(
             if job not in RUNS:
                 raise InputError(f"--job {job} shows only what was executed, in its own dialect.")
             facts = pipeline.facts | {"method": settings.run.method}
+            if settings.run.method == "usuals":
+                facts.update(campaign=None)
             facts["as_of"] = settings.run.as_of or facts["as_of"]
             script = _rehearsed(settings, facts, dialect, step, "the last run's columns")
             if explain:

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from recsys.engines.base import Engine
 from recsys.engines.translate import creation, work_name
+from recsys.jobs.campaigns import HISTORY
 from recsys.jobs.run import final_steps
 from recsys.pipeline import Pipeline
 from recsys.progress import Progress
@@ -47,7 +48,8 @@ def rehearse(
     settings: Settings, facts: Mapping[str, Any], dialect: str, step: str | None = None
 ) -> list[Entry]:
     """The steps from the input tables to the end of a run, or to one `step`."""
-    given = {f"input_{kind}": work_name(f"input_{kind}", dialect) for kind in INPUTS}
+    tables = [*(f"input_{kind}" for kind in INPUTS), *HISTORY]
+    given = {table: work_name(table, dialect) for table in tables}
     pipeline = _Rehearsal(cast(Engine, _Scribe(dialect)), settings, Progress(), facts, given)
     pipeline.build(*([step] if step else final_steps(pipeline)))
     return [

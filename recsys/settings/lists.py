@@ -12,7 +12,7 @@ from recsys.settings.methods import DEFAULT_METHOD, Method
 class RunSettings(Section):
     method: Method = DEFAULT_METHOD
     """How products are scored (`--method`)."""
-    as_of: date | None = None
+    as_of: date | None = Field(None, ge=date(1000, 1, 1))
     """Only lines before this day are used (`--as-of`). By default, the day after the last line."""
     out: str | None = None
     """A `.csv`, `.parquet` or `.jsonl` file for the lists (`--out`)."""

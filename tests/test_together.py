@@ -1,0 +1,64 @@
+"""Commands and features used together."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from recsys import Recommender
+from tests.generated import supermarket
+
+SHOP = supermarket(customers=30, products=40, classes=6, lines=300)
+FILES = ("--transactions", "sales.csv", "--products", "products.csv")
+POPULAR = (*FILES, "--method", "popular")
+
+
+@pytest.fixture(autouse=True)
+def files(in_empty_directory):
+    SHOP.write(Path())
+
+
+def test_an_id_may_start_with_a_dash(cli):
+    ids = {"C1": "-12", "P1": "-x5"}
+    Recommender().run(SHOP.sales.replace(ids), SHOP.products.replace(ids), method="popular")
+    assert cli("show", "-12", "--format", "csv").out.splitlines()[1].startswith("-12,1,")
+    assert "Product 1 (-x5)" in cli("explain", "-12", "-x5").out
+    assert "Product 1 (-x5)" in cli("related", "--top", "3", "-x5").out
+    assert "--fromat" in cli("show", "-12", "--fromat", "csv", status=2).err
+
+
+def test_other_methods_and_dialects_print_while_campaigns_rest(cli):
+    cli("run", *POPULAR, "--as-of", "2024-06-20", "--campaign", "first")
+    cli("run", *POPULAR, "--campaign", "second")
+    for arguments in (("--method", "affinity"), ("--dialect", "postgres")):
+        assert "resting_products" in cli("sql", *arguments).out
+    assert "new_campaign" not in cli("sql", "--method", "usuals").out
+    assert "Those that have: run." in cli("sql", "--job", "history", status=2).err
+
+
+def test_a_stale_extract_replaces_no_list(cli):
+    cli("run", *POPULAR, "--as-of", "2024-07-28", "--out", "lists.csv")
+    lists = pd.read_csv("lists.csv")
+    refused = cli("run", *POPULAR, "--as-of", "2024-07-29", "--out", "lists.csv", status=2)
+    assert "The sales end on 2024-06-30" in refused.err
+    assert len(lists) == len(pd.read_csv("lists.csv")) == len(Recommender().recommendations()) > 0
+
+
+def test_a_date_with_no_room_for_windows_is_refused(cli):
+    assert "run.as_of" in cli("run", *POPULAR, "--as-of", "0001-01-01", status=2).err
+
+
+def test_no_output_replaces_the_database_or_any_jobs_input(cli):
+    SHOP.sales.assign(rating=SHOP.sales.index % 5).to_csv("ratings.csv", index=False)
+    Path("queried.csv").write_text("product_id\nP1\n")
+    Path("withheld.csv").write_text("customer_id,product_id\nC1,P1\n")
+    Path("recsys.toml").write_text('[engine]\ndb = "shop.html"\n')
+    cli("run", *POPULAR)
+    cli("ratings", "recommend", "--ratings", "ratings.csv")
+    for arguments in [
+        ("report", "--out", "shop.html"),
+        ("segments", "--out", "ratings.csv"),
+        ("segments", "--out", "withheld.csv", "--set", "run.withheld=withheld.csv"),
+        ("segments", "--out", "queried.csv", "--set", "input.products_query=from 'queried.csv'"),
+    ]:
+        assert "is one of the inputs" in cli(*arguments, status=2).err
