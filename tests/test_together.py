@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import duckdb
 import pandas as pd
 import pytest
 
@@ -62,3 +63,23 @@ def test_no_output_replaces_the_database_or_any_jobs_input(cli):
         ("segments", "--out", "queried.csv", "--set", "input.products_query=from 'queried.csv'"),
     ]:
         assert "is one of the inputs" in cli(*arguments, status=2).err
+
+
+def test_a_date_may_be_written_without_dashes(cli):
+    assert "as of 2024-06-01" in cli("run", *POPULAR, "--as-of", "20240601").out
+    assert "such as 2024-06-30" in cli("run", *POPULAR, "--as-of", "86400", status=2).err
+
+
+def test_a_relation_and_a_series_are_inputs():
+    connection = duckdb.connect()
+    shop, audience = Recommender(connection), pd.Series(["C1", "C2"], name="customer_id")
+    shop.run(connection.sql("from 'sales.csv'"), customers=audience, method="popular")
+    lists = shop.recommendations()
+    assert set(lists["customer_id"].to_pylist()) == {"C1", "C2"}
+    shop.run("sales.csv", customers=audience.to_frame(), method="popular")
+    assert lists.equals(shop.recommendations())
+
+
+def test_popular_is_not_said_to_be_filled_from_itself(cli):
+    SHOP.sales[["customer_id", "product_id"]].to_csv("bare.csv", index=False)
+    assert "filled" not in cli("run", "--transactions", "bare.csv", "--method", "popular").out

@@ -91,7 +91,8 @@ def describe(summary: "Summary", shop: "Recommender") -> Iterator[tuple[str, str
         yield "", f"{summary.newcomers:,} with no history"
     if summary.control_customers:
         yield "", f"{summary.control_customers:,} in the control group, whose lists are held back"
-    filled = f", of which {summary.filled:,} filled from popular" * bool(summary.filled)
+    is_mixed = summary.filled > 0 and summary.method != "popular"
+    filled = f", of which {summary.filled:,} filled from popular" * is_mixed
     yield "Rows", f"{summary.recommendations:,}{filled}"
     if summary.new_subclass_share is not None:
         subclasses, classes = summary.new_subclass_share, summary.new_class_share

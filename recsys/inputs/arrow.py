@@ -68,7 +68,9 @@ def frame_table(frame: Frame) -> "pa.Table":
 
     given: Any = frame
     try:
-        if hasattr(given, "select_dtypes"):
+        if hasattr(given, "to_frame"):  # a Series, such as an audience
+            given = given.to_frame()
+        if hasattr(given, "select_dtypes") and hasattr(given, "iloc"):
             # A pandas column of objects may mix 7 with "A7", which Arrow refuses.
             mixed = [name for name, kind in given.dtypes.items() if str(kind) == "object"]
             given = pa.Table.from_pandas(given.astype(dict.fromkeys(mixed, "string")))

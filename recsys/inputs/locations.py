@@ -2,6 +2,7 @@
 
 import glob
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -113,4 +114,8 @@ def input_paths(settings: Settings, *sources: Source | None) -> list[str]:
     named += [settings.run.customers, settings.run.withheld, settings.run.ranges]
     if settings.engine.name == "duckdb":
         named.append(Path(settings.engine.db))
-    return sorted({path for source in (*sources, *named, *chosen) for path in paths_of(source)})
+    paths = {path for source in (*sources, *named, *chosen) for path in paths_of(source)}
+    for path in list(paths):
+        with suppress(InputError):  # reading will say what is wrong with it
+            paths.update(str(file.resolve()) for file in files_of(path))
+    return sorted(paths)

@@ -28,11 +28,11 @@ def last_run(session: Session, job: str = "run") -> Iterator[Pipeline]:
         yield pipeline
 
 
-def inputs_of(session: Session, pipeline: Pipeline) -> list[object]:
+def inputs_of(session: Session, pipeline: Pipeline) -> list[str]:
     """What the stored jobs read, and what the next would. No output may replace these."""
     jobs = stored_jobs(pipeline.engine).values()
     read = [path for job in jobs for path in job.facts.get("sources", [])]
-    return [*read, *input_paths(session.settings)]
+    return input_paths(session.settings, *read)
 
 
 def preview(

@@ -3,16 +3,26 @@
 from datetime import date
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from recsys.settings.base import Count, Fraction, Names, Section, Weight
 from recsys.settings.methods import DEFAULT_METHOD, Method
 
 
+def _iso_day(value: object) -> object:
+    """Pydantic would read 20240601 as seconds since 1970."""
+    if not isinstance(value, str | int):
+        return value
+    try:
+        return date.fromisoformat(str(value))
+    except ValueError:
+        raise ValueError("write a day such as 2024-06-30") from None
+
+
 class RunSettings(Section):
     method: Method = DEFAULT_METHOD
     """How products are scored (`--method`)."""
-    as_of: date | None = Field(None, ge=date(1000, 1, 1))
+    as_of: Annotated[date, Field(ge=date(1000, 1, 1)), BeforeValidator(_iso_day)] | None = None
     """Only lines before this day are used (`--as-of`). By default, the day after the last line."""
     out: str | None = None
     """A `.csv`, `.parquet` or `.jsonl` file for the lists (`--out`)."""
