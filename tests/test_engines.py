@@ -167,9 +167,9 @@ def test_a_recorded_statement_runs_again_with_its_plan(opened):
         assert rows(engine, engine.work_name("total")) == [{"n": 3}]
 
 
-@pytest.mark.parametrize("name", OTHERS)
-def test_a_running_step_can_be_interrupted(shop_on, name):
-    with closing(open_engine(shop_on(name).settings.engine, writes=True)) as engine:
+def test_a_running_step_can_be_interrupted(shop_on):
+    # Not on Spark, whose cancelled task may spin on until its next batch and slow later tests.
+    with closing(open_engine(shop_on("postgres").settings.engine, writes=True)) as engine:
         many = numbers(engine, "many", *range(5000))
         endless = f"select max(a.n * b.n % (c.n + 1)) as n from {many} a, {many} b, {many} c"
         with ThreadPoolExecutor(1) as pool:
