@@ -111,7 +111,7 @@ class Pipeline:
         running: dict[Future[Statement], Step] = {}
         with ThreadPoolExecutor(self.engine.steps_at_once) as pool, ExitStack() as stack:
             # After an error or Ctrl-C, the pool would wait for steps that may take hours.
-            stack.callback(lambda: running and self.engine.interrupt())
+            stack.callback(lambda: self.engine.interrupt() if running else None)
             while unfinished := [step for step in steps if step not in done]:
                 waiting = (step for step in unfinished if step not in running.values())
                 ready = [step for step in waiting if all(s.exists or s.given for s in step.inputs)]

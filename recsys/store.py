@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from datetime import date
 from typing import Any
 
 from recsys.engines.base import Engine, Publication
 from recsys.errors import InputError, RecsysError, without_passwords
+from recsys.output import exporting
 from recsys.pipeline import Pipeline
 from recsys.quoting import literal
 
@@ -51,11 +53,13 @@ def publish(
     retain: Iterable[str] = (),
     append: Mapping[str, str] | None = None,
     delete: Mapping[str, str] | None = None,
+    out: tuple[str, str | None] = ("", None),
 ) -> None:
     """Replaces all that the last `job` published with `tables`, in one transaction.
 
     Its tables named in `retain` stay. Tables in `append` belong to the job `history`, which no
-    other job replaces; `delete` gives conditions on rows to take out of them first.
+    other job replaces; `delete` gives conditions on rows to take out of them first. `out` names one
+    of `tables` and a file to write it to, which changes only if the tables do.
     """
     import pyarrow as pa
 
@@ -84,19 +88,27 @@ def publish(
     ]
     engine.load("jobs", pa.Table.from_pylist(records))
     engine.load("statements", _statement_table(pipeline, job))
-    publication = Publication(
-        drop=before - after,
-        replace={**tables, "jobs": engine.work_name("jobs")},
-        delete={**(delete or {}), "statements": f"job = {literal(job)}"},
-        append={**append, "statements": engine.work_name("statements")},
-    )
     pipeline.progress.step("storing the results", 1, 1)
-    try:
-        engine.publish(publication)
-    except engine.errors as error:
-        raise RecsysError(
-            f"Could not store the results. The earlier ones stand: {error}"
-        ) from error
+    with ExitStack() as files:
+
+        def write_files(readable: Mapping[str, str]) -> None:
+            table, path = out
+            if path:
+                select = f"select * from {readable[table]} as result"
+                files.enter_context(exporting(engine, select, path))
+
+        publication = Publication(
+            drop=before - after,
+            replace={**tables, "jobs": engine.work_name("jobs")},
+            delete={**(delete or {}), "statements": f"job = {literal(job)}"},
+            append={**append, "statements": engine.work_name("statements")},
+            write_files=write_files,
+        )
+        try:
+            engine.publish(publication)
+        except engine.errors as error:
+            message = f"Could not store the results. The earlier ones stand: {error}"
+            raise RecsysError(message) from error
 
 
 def _statement_table(pipeline: Pipeline, job: str) -> Any:

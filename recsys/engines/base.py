@@ -1,7 +1,7 @@
 """What the driver needs from a database. All SQL arrives in DuckDB's dialect."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -25,6 +25,8 @@ class Publication:
     """For each stored table that exists, the condition on the rows to delete."""
     append: dict[str, str] = field(default_factory=dict)
     """For each stored table, the work table to add to it. It is created if need be."""
+    write_files: Callable[[Mapping[str, str]], None] = lambda tables: None
+    """Called before the changes take effect, with where to read each table of `replace`."""
 
 
 class Engine(ABC):

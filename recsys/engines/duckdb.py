@@ -174,6 +174,8 @@ class DuckDBEngine(Engine):
         try:
             for statement in statements:
                 self.connection.execute(statement)
+            # From the stored copies, so that a sorted view is not sorted a second time.
+            publication.write_files({table: stored(table) for table in publication.replace})
         except BaseException:
             self.connection.rollback()
             raise

@@ -172,6 +172,7 @@ class PostgresEngine(Engine):
         self.connection.execute(f"drop {'view' if view else 'table'} {self.work_name(table)}")
 
     def publish(self, publication: Publication) -> None:
+        publication.write_files(publication.replace)
         execute, stored, existing = self.connection.execute, self.stored_name, self.stored_tables()
         with self.connection.transaction():
             self._advise("advisory_xact_lock", RESULTS)

@@ -219,6 +219,7 @@ class SparkEngine(Engine):
 
     @briefly()
     def publish(self, publication: Publication) -> None:
+        publication.write_files(publication.replace)
         edited = publication.delete.keys() | publication.append.keys()
         frames = {table: self._edited(table, publication) for table in edited}
         directories = {t: self._write(frame) for t, frame in frames.items() if frame is not None}

@@ -9,7 +9,7 @@ from recsys.errors import InputError
 from recsys.inputs import Source, input_paths, read_sales, read_table
 from recsys.jobs import campaigns, model
 from recsys.jobs.summary import SUMMARY_STEPS, Summary, final_table, summarise
-from recsys.output import check_destination, exporting
+from recsys.output import check_destination
 from recsys.pipeline import Pipeline
 from recsys.session import Session
 from recsys.settings import Settings
@@ -147,11 +147,9 @@ def _restrict(pipeline: Pipeline, side_files: Mapping[str, Source], resting: lis
 def _publish(pipeline: Pipeline, reused: list[str]) -> None:
     """Writes the files aside, stores the tables and the history together, then moves the files."""
     run, campaign = pipeline.settings.run, pipeline.facts["campaign"]
-    lists = f"select * from {pipeline.table(final_table(pipeline))} as lists"
+    out = final_table(pipeline), run.out
     append, delete = campaigns.changes_to_history(pipeline, campaign) if campaign else ({}, {})
-    pipeline.progress.step("writing the output", 1, 1)
     with ExitStack() as files:
-        files.enter_context(exporting(pipeline.engine, lists, run.out))
         if run.deliver:
             from recsys.jobs.delivery import delivering
 
@@ -161,7 +159,7 @@ def _publish(pipeline: Pipeline, reused: list[str]) -> None:
             # Under names of their own, since those of a run are not this job's to take.
             inspected = tables if _is_inspected(pipeline) else {}
             tables = {f"usuals_{step}": table for step, table in inspected.items()}
-            publish(pipeline, "usuals", tables | {"usuals": pipeline.table("usuals")})
+            publish(pipeline, "usuals", tables | {"usuals": pipeline.table("usuals")}, out=out)
         else:
             model.record_fit(pipeline, tables)
-            publish(pipeline, "run", tables, retain=reused, append=append, delete=delete)
+            publish(pipeline, "run", tables, retain=reused, append=append, delete=delete, out=out)
