@@ -19,6 +19,13 @@ def files(in_empty_directory):
     SHOP.write(Path())
 
 
+def test_the_advice_for_an_audience_with_its_own_header_works(cli):
+    Path("audience.csv").write_text("Card number\nC1\n")
+    run = ("run", *POPULAR, "--customers", "audience.csv", "--set")
+    advice = cli(*run, "columns.customer_id=Card number", status=2).err
+    assert "1 of 1 served" in cli(*run, advice.split(" set ")[-1].rstrip(".\n")).out
+
+
 def test_an_id_may_start_with_a_dash(cli):
     ids = {"C1": "-12", "P1": "-x5"}
     Recommender().run(SHOP.sales.replace(ids), SHOP.products.replace(ids), method="popular")

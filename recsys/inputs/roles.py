@@ -172,9 +172,13 @@ class Headers:
         for role in roles:
             names = self.mapped.get(role, ("",))
             if present.isdisjoint(map(plain, names)):
+                both = [*names, *(headers[at] for at in self.matching(role, headers)[:1])]
+                advice = f" If a list of ids has that header, set columns.{role} = {both}."
                 raise InputError(
                     f"columns.{role} names {listed(names)}, which is in no input."
                     f" The headers are {listed(list(dict.fromkeys(headers)))}."
+                    + advice
+                    * (role.endswith("_id") and len(both) > len(names))
                 )
 
     def _amount_stands(self, found: dict[str, int]) -> bool:
