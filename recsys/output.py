@@ -53,7 +53,7 @@ def exporting(engine: Engine, select: str, out: str | Path | None) -> Iterator[N
     """Writes the query's rows at once, and moves them to `out` when the block succeeds."""
     import duckdb
 
-    if out is None:
+    if not out:
         yield
         return
     kind = FORMATS[Path(out).suffix.lower()]

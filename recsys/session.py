@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
+from threading import RLock
 from typing import TYPE_CHECKING
 
 from recsys.engines import open_engine
 from recsys.engines.base import Engine
-from recsys.errors import InputError
+from recsys.errors import InputError, RecsysError
 from recsys.pipeline import Pipeline
 from recsys.progress import Progress
 from recsys.settings import Settings, load_settings
@@ -15,6 +16,9 @@ from recsys.store import stored_jobs
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
+
+# A database has one work area, so the threads of a process take turns at it.
+_TURNS: dict[str, RLock] = {}
 
 
 class Session:
@@ -44,9 +48,17 @@ class Session:
 
             self._connection = connect(":memory:")
 
-    def _open(self, writes: bool) -> closing[Engine]:
-        engine = open_engine(self.settings.engine, writes=writes, connection=self._connection)
-        return closing(engine)
+    @contextmanager
+    def _open(self, writes: bool) -> Iterator[Engine]:
+        settings = self.settings.engine
+        with (
+            _TURNS.setdefault(settings.db, RLock()),
+            closing(open_engine(settings, writes=writes, connection=self._connection)) as engine,
+        ):
+            try:
+                yield engine
+            except engine.errors as error:
+                raise RecsysError(f"The database failed: {error}") from error
 
     @contextmanager
     def new_job(self, settings: Settings, *, writes: bool = True) -> Iterator[Pipeline]:

@@ -1,5 +1,6 @@
 """Commands and features used together."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import duckdb
@@ -90,3 +91,39 @@ def test_a_relation_and_a_series_are_inputs():
 def test_popular_is_not_said_to_be_filled_from_itself(cli):
     SHOP.sales[["customer_id", "product_id"]].to_csv("bare.csv", index=False)
     assert "filled" not in cli("run", "--transactions", "bare.csv", "--method", "popular").out
+
+
+def test_an_empty_out_writes_nothing_and_an_empty_db_is_refused(cli):
+    cli("run", *POPULAR, "--out", "")
+    assert "--db is empty" in cli("run", *POPULAR, "--db", "", status=2).err
+
+
+def test_a_tilde_in_a_setting_is_the_home_directory(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    Path("recsys.toml").write_text('engine.db = "~/shop.duckdb"\nrun.out = "~/lists.csv"\n')
+    cli("run", *POPULAR)
+    assert cli("show", "C1", "--format", "csv").out.splitlines()[1][:5] == "C1,1,"
+    assert len(pd.read_csv("lists.csv")) > 0
+
+
+def test_threads_may_share_a_database():
+    Recommender().run("sales.csv", method="popular")
+    with ThreadPoolExecutor(4) as pool:
+        lists = list(pool.map(lambda _: Recommender().recommendations("C1"), range(8)))
+    assert len(lists[0]) > 0
+    assert all(rows.equals(lists[0]) for rows in lists)
+
+
+def test_a_users_connection_keeps_its_own_limits():
+    connection = duckdb.connect(config={"threads": 2, "memory_limit": "1GiB"})
+    settings = {"engine.threads": 1, "engine.memory_limit": "300MB"}
+    Recommender(connection, settings=settings).run("sales.csv", method="popular")
+    limits = "select current_setting('threads'), current_setting('memory_limit')"
+    assert connection.sql(limits).fetchall() == [(2, "1.0 GiB")]
+
+
+def test_a_dropped_table_gets_a_message(cli):
+    cli("run", *POPULAR)
+    with duckdb.connect("recommendations.duckdb") as connection:
+        connection.execute("drop table recsys.customers")
+    assert "customers does not exist" in cli("show", "C1", status=1).err

@@ -48,18 +48,23 @@ class DuckDBEngine(Engine):
         self._database = connection.cursor() if connection else self._open(settings.db, writes)
         self._cursors: dict[int, duckdb.DuckDBPyConnection] = {}
         [(self._catalog,)] = self._database.execute("select current_database()").fetchall()
+        self._earlier_limits: dict[str, str | int] = {}
         self.connection.execute(ATTACH_WORK)
         limits = {"memory_limit": settings.memory_limit, "threads": settings.threads}
         self.steps_at_once = 1 if any(limits.values()) else 2
         for name, value in limits.items():
             try:
                 if value:
+                    earlier = self.connection.execute(f"select current_setting('{name}')")
+                    self._earlier_limits[name] = earlier.fetchall()[0][0]
                     self.connection.execute(f"set {name} = {literal(value)}")
             except duckdb.Error as error:
                 self.close()
                 raise InputError(f"engine.{name} cannot be {value!r}: {error}") from None
 
     def _open(self, db: str, writes: bool) -> duckdb.DuckDBPyConnection:
+        if not db:  # an unset shell variable, say, which DuckDB would take for memory
+            raise InputError("--db is empty. Name a DuckDB file.")
         # DuckDB would open such a file as a view in memory, and the results would be lost.
         if re.search(r"\.(csv|tsv|parquet|json|jsonl|ndjson)(\.gz|\.zst)?$", db, re.IGNORECASE):
             raise InputError(f"--db names a DuckDB database, and {db} is a data file. See --out.")
@@ -184,6 +189,8 @@ class DuckDBEngine(Engine):
 
     def close(self) -> None:
         self.connection.execute(f"detach database if exists {WORK}")
+        for name, value in self._earlier_limits.items():  # the connection may be the user's
+            self.connection.execute(f"set {name} = {literal(value)}")
         for connection in (*self._cursors.values(), self._database):
             connection.close()
         if self._unused_file:

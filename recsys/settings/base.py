@@ -1,5 +1,6 @@
 """What all sections of the settings share."""
 
+from os.path import expanduser
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
@@ -30,6 +31,7 @@ def _listed(value: object) -> object:
 
 Fraction = Annotated[float, AfterValidator(_fraction)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Location = Annotated[str, AfterValidator(expanduser)]  # no shell expands ~ in a settings file
 Count = Annotated[int, Field(ge=1, le=1_000_000_000)]
 Days = Annotated[int, Field(ge=1, le=30_000)]
 Weight = Annotated[float, Field(ge=0, le=1000)]

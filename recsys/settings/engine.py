@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import ByteSize, Field, TypeAdapter, ValidationError, model_validator
 
 from recsys.errors import InputError
-from recsys.settings.base import Count, Section
+from recsys.settings.base import Count, Location, Section
 
 POSTGRES_SCHEMES = ("postgresql://", "postgres://")
 
@@ -13,7 +13,7 @@ POSTGRES_SCHEMES = ("postgresql://", "postgres://")
 class EngineSettings(Section):
     name: Literal["duckdb", "spark", "postgres"] = "duckdb"
     """The database that runs the SQL (`--engine`). A PostgreSQL URL as `db` implies `postgres`."""
-    db: str = "recommendations.duckdb"
+    db: Location = "recommendations.duckdb"
     """Where results are stored (`--db`): a DuckDB file, a PostgreSQL URL, or for Spark a
     directory (by default `recommendations`) or `spark_catalog`."""
     schema_name: str = Field("recsys", alias="schema", min_length=1)
@@ -42,5 +42,5 @@ class EngineSettings(Section):
 
 
 class SqlSettings(Section):
-    overrides: str | None = None
+    overrides: Location | None = None
     """A directory of templates that replace the built-in ones of the same file name."""

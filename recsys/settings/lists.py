@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from recsys.settings.base import Count, Fraction, Names, Section, Weight
+from recsys.settings.base import Count, Fraction, Location, Names, Section, Weight
 from recsys.settings.methods import DEFAULT_METHOD, Method
 
 
@@ -24,9 +24,9 @@ class RunSettings(Section):
     """How products are scored (`--method`)."""
     as_of: Annotated[date, Field(ge=date(1000, 1, 1)), BeforeValidator(_iso_day)] | None = None
     """Only lines before this day are used (`--as-of`). By default, the day after the last line."""
-    out: str | None = None
+    out: Location | None = None
     """A `.csv`, `.parquet` or `.jsonl` file for the lists (`--out`)."""
-    deliver: str | None = None
+    deliver: Location | None = None
     """A `.jsonl` file with one record a customer: recommendations and usuals (`--deliver`)."""
     customers: str | None = None
     """A file of the customers to make lists for (`--customers`). By default, everyone."""
