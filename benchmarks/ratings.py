@@ -124,8 +124,9 @@ def generated(millions: int) -> tuple[Path, Path]:
     paths = DIRECTORY / f"ratings-{millions}m.csv", DIRECTORY / f"pairs-{millions}m.csv"
     if not paths[1].exists():
         DIRECTORY.mkdir(parents=True, exist_ok=True)
-        # In a process of its own, because a child's peak memory starts from its parent's.
-        time_once(python("benchmarks.ratings", millions, *paths))
+        size = {name: count * millions for name, count in RATINGS_A_MILLION.items()}
+        for rows, path in zip(generate(**size), paths, strict=True):
+            rows.to_csv(path, index=False)
     return paths
 
 
@@ -147,11 +148,3 @@ def generate(customers: int, ratings: int, pairs: int) -> tuple[pd.DataFrame, pd
     stars = np.rint(rng.normal(stars, 0.6)).clip(1, 5).astype(int)
     rows = pd.DataFrame(dict(zip(COLUMNS, (who, what, stars), strict=True)))
     return rows[:ratings], rows[ratings:]
-
-
-if __name__ == "__main__":
-    import sys
-
-    size = {name: count * int(sys.argv[1]) for name, count in RATINGS_A_MILLION.items()}
-    for rows, path in zip(generate(**size), sys.argv[2:], strict=True):
-        rows.to_csv(path, index=False)

@@ -4,7 +4,6 @@ import os
 import statistics
 import subprocess
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +11,14 @@ from benchmarks.data import DIRECTORY, Extract
 
 REPEATS = int(os.environ.get("RECSYS_BENCHMARK_REPEATS", "3"))
 SCRATCH = DIRECTORY / "scratch"
+
+# A child's peak memory starts from its parent's, so a small process starts each command.
+LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 Command = list[str]
 
@@ -53,14 +60,13 @@ def run_on(data: Extract, *arguments: object, name: str = "run") -> Command:
 
 
 def time_once(command: Command) -> Timing:
-    started = time.perf_counter()
-    with scratch("stderr.txt").open("w+") as errors:
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            errors.seek(0)
-            raise RuntimeError(f"{' '.join(command)} failed:\n{errors.read()}")
-    return Timing(time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e9)
+    done = subprocess.run(
+        [sys.executable, "-c", LAUNCHER, *command], capture_output=True, text=True
+    )
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(command)} failed:\n{done.stderr}")
+    seconds, kilobytes = map(float, done.stdout.split())
+    return Timing(seconds, kilobytes * 1024 / 1e9)
 
 
 def side_by_side(*commands: Command) -> list[Timing]:

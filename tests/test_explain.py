@@ -79,7 +79,7 @@ def test_each_affinity_contribution_is_a_term_of_the_dense_cosine():
     [
         ("affinity", {"candidates.per_subclass": 2}, {"capped", "too low", "not a candidate"}),
         ("popular", {}, {"capped", "too low", "not a candidate"}),
-        ("blend", {}, {"capped", "too low"}),
+        ("blend", {"lists.emphasis.Class 1": 20}, {"capped", "too low"}),
     ],
 )
 def test_the_reason_for_an_absence_holds(method, settings, verdicts):

@@ -7,6 +7,7 @@ import duckdb
 import pandas as pd
 import pytest
 
+import recsys
 from tests.conftest import FIXTURES
 from tests.running import run, step
 
@@ -61,6 +62,7 @@ def test_show_before_any_run_says_so_and_makes_no_file(cli):
         (["--as-of", "2001-01-01"], "2001-01-01"),
         (["--as-of", "soon"], "as_of"),
         (["--method", "magic"], "'popular'"),
+        (["--db", "recsys_work.duckdb"], "work area"),
         (["--out", "lists.txt"], ".parquet"),
         (["--out", "absent/lists.csv"], "directory"),
     ],
@@ -91,6 +93,10 @@ def test_a_rule_exactly_on_the_support_is_kept():
         ("a", 0.28),
         ("b", 0.28),
     }
+
+
+def test_the_version_is_printed(cli):
+    assert cli("--version").out == f"recsys {recsys.__version__}\n"
 
 
 def test_help_loads_no_heavy_library():

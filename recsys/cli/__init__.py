@@ -9,9 +9,11 @@ import os
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
+import recsys
 from recsys.cli.terminal import printable
 from recsys.errors import RecsysError
 
@@ -25,6 +27,20 @@ app = typer.Typer(
 for module in pkgutil.iter_modules(__path__):
     if commands := getattr(import_module(f"{__name__}.{module.name}"), "commands", None):
         app.add_typer(commands)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"recsys {recsys.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version and exit.")
+    ] = False,
+) -> None: ...
 
 
 class WithoutPandas:

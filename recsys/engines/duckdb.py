@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from threading import get_ident
 from typing import TYPE_CHECKING
@@ -22,8 +22,9 @@ WORK = "recsys_work"
 ATTACH_WORK = f"attach ':memory:' as {WORK} (read_write)"
 # With fewer threads DuckDB aggregates into one growing hash table, which is a third slower.
 LEAST_THREADS = 3
-# Up to a million keys, a group-by indexes an array instead of hashing.
-CURSOR_SETTINGS = "set enable_progress_bar = false; set perfect_ht_threshold = 20"
+# Up to 2^20 keys, a group-by can index an array instead of hashing. No memory limit counts those
+# arrays, so under a limit they stay at DuckDB's own size.
+ARRAY_BITS, LIMITED_ARRAY_BITS = 20, 12
 
 
 def connect(db: str, read_only: bool = False) -> duckdb.DuckDBPyConnection:
@@ -44,6 +45,7 @@ class DuckDBEngine(Engine):
         connection: duckdb.DuckDBPyConnection | None = None,
     ) -> None:
         self._schema = settings.schema_name
+        self._array_bits = LIMITED_ARRAY_BITS if settings.memory_limit else ARRAY_BITS
         self._unused_file: Path | None = None
         self._database = connection.cursor() if connection else self._open(settings.db, writes)
         self._cursors: dict[int, duckdb.DuckDBPyConnection] = {}
@@ -52,6 +54,8 @@ class DuckDBEngine(Engine):
         self.connection.execute(ATTACH_WORK)
         limits = {"memory_limit": settings.memory_limit, "threads": settings.threads}
         self.steps_at_once = 1 if any(limits.values()) else 2
+        if writes and not (connection or settings.memory_limit):
+            self._recycle_memory()
         for name, value in limits.items():
             try:
                 if value:
@@ -68,6 +72,8 @@ class DuckDBEngine(Engine):
         # DuckDB would open such a file as a view in memory, and the results would be lost.
         if re.search(r"\.(csv|tsv|parquet|json|jsonl|ndjson)(\.gz|\.zst)?$", db, re.IGNORECASE):
             raise InputError(f"--db names a DuckDB database, and {db} is a data file. See --out.")
+        if Path(db).name.partition(".")[0].lower() == WORK:
+            raise InputError(f"--db cannot be named {WORK}, which is the name of the work area.")
         exists = Path(db).exists()
         if writes and not exists:
             self._unused_file = Path(db)
@@ -80,6 +86,14 @@ class DuckDBEngine(Engine):
                 ) from None
             raise InputError(f"Cannot open the database {db}: {error}") from None
 
+    def _recycle_memory(self) -> None:
+        """Lets each step reuse the last one's pages, which is cheaper than faulting new ones in."""
+        [(limit,)] = self.connection.execute(
+            "select parse_formatted_bytes(current_setting('memory_limit'))"
+        ).fetchall()
+        with suppress(duckdb.Error):  # it needs address space, which a ulimit may deny
+            self.connection.execute(f"set block_allocator_memory = '{limit // 8} bytes'")
+
     @property
     def connection(self) -> duckdb.DuckDBPyConnection:
         """This thread's connection to the database."""
@@ -88,7 +102,9 @@ class DuckDBEngine(Engine):
         return self._cursors[get_ident()]
 
     def _new_cursor(self) -> duckdb.DuckDBPyConnection:
-        return self._database.cursor().execute(CURSOR_SETTINGS)
+        return self._database.cursor().execute(
+            f"set enable_progress_bar = false; set perfect_ht_threshold = {self._array_bits}"
+        )
 
     def work_name(self, table: str) -> str:
         return f"{WORK}.{table}"

@@ -36,8 +36,8 @@ def check_name(name: str | None, replace: bool, recorded: dict[str, Campaign]) -
     if name is None:
         if replace:
             raise InputError("--replace needs --campaign, to name the campaign to replace.")
-    elif not name.strip():
-        raise InputError("--campaign needs a name.")
+    elif not (isinstance(name, str) and name.strip()):
+        raise InputError("--campaign needs a name, as text.")
     elif name in recorded and not replace:
         raise InputError(
             f"The campaign {name!r} is already recorded, as of {recorded[name].as_of}."

@@ -15,7 +15,8 @@ with factors as (
 
 weighted as (
     select
-        purchases.customer_key,
+        -- Spread out, so that DuckDB hashes. An array of this many sums a customer takes gigabytes.
+        {{ pair('purchases.customer_key', 0) }} as spread_key,
         {{ purchase_weight('purchases') }} as weight,
         factors.*
     from {{ ref('purchases') }} as purchases
@@ -24,13 +25,13 @@ weighted as (
 
 sums as (
     select
-        weighted.customer_key,
+        weighted.spread_key,
         {% for k in factors %}
         sum(weighted.weight * weighted.bought_{{ k }}) as f{{ k }},
         {% endfor %}
         sum(weighted.weight * weighted.mass) + 1 as mass
     from weighted
-    group by weighted.customer_key
+    group by weighted.spread_key
 )
 
 select
@@ -40,5 +41,5 @@ select
     {% endfor %}
     ln(cast(activity.products as double)) - 5 as breadth
 from {{ ref('customer_activity') }} as activity
-left join sums on activity.customer_key = sums.customer_key
+left join sums on {{ pair('activity.customer_key', 0) }} = sums.spread_key
 where activity.last_age <= {{ settings.blend.days }}
