@@ -4,20 +4,20 @@
 with terms as (
     {% for name, _, _ in blend_model %}
     select weights.position, weights.signal, weights.meaning, weights.weight, terms.{{ name }} as term
-    from {{ ref('blend_pair') }} as terms
+    from {{ ref('explained_terms') }} as terms
     inner join {{ ref('blend_weights') }} as weights on weights.signal = '{{ name }}'
     union all
     {% endfor %}
     select 100, 'variety', 'The lean away from best-sellers', {{ variety_share() }}, terms.variety
-    from {{ ref('blend_pair') }} as terms
+    from {{ ref('explained_terms') }} as terms
     union all
     {% if settings.blend.discovery %}
     select 101, 'affinity', 'The lean toward affinity', {{ settings.blend.discovery | literal }}, terms.affinity
-    from {{ ref('blend_pair') }} as terms
+    from {{ ref('explained_terms') }} as terms
     union all
     {% endif %}
     select 200, 'rho', 'Its margin and the emphasis on its class', 1, ln(terms.rho)
-    from {{ ref('blend_pair') }} as terms
+    from {{ ref('explained_terms') }} as terms
     where terms.rho <> 1
 )
 

@@ -17,9 +17,9 @@ with pairs as (
         products.shelf_share,
         customers.breadth * (products.loyalty - 0.5) as staple,
         {{ taste_lift('customers', 'products') }} as lift
-    from {{ ref('blend_customers') }} as customers
-    inner join {{ ref('scored_products') }} as products
-        on customers.range_key = products.range_key and customers.taste_group = products.taste_group
+    from {{ ref('blend_pairs') }} as scored
+    inner join {{ ref('customer_tastes') }} as customers on scored.customer_key = customers.customer_key
+    inner join {{ ref('blend_products') }} as products on scored.product_key = products.product_key
 )
 
 select
