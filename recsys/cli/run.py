@@ -114,7 +114,7 @@ def _not_offered(summary: "Summary") -> Iterator[str]:
     if summary.sensitive:
         yield f"{'; '.join(summary.sensitive)} (filters.allow lets any back in)"
     if summary.collapsed:
-        yield f"{summary.collapsed:,} products whose sales have just collapsed"
+        yield f"{summary.collapsed:,} products left out: their sales have just collapsed"
     if summary.withheld:
         yield f"{summary.withheld:,} withheld from single customers"
     if summary.resting:
