@@ -3,6 +3,7 @@
 from recsys.jobs.acceptance import acceptance
 from recsys.jobs.evaluate import evaluate
 from recsys.jobs.explain import explain
+from recsys.jobs.forget import forget
 from recsys.jobs.init import init
 from recsys.jobs.rating_evaluation import evaluate_ratings
 from recsys.jobs.ratings import predict_ratings, recommend_from_ratings
@@ -28,6 +29,7 @@ class Recommender(Session):
     run = run
     evaluate = evaluate
     acceptance = acceptance
+    forget = forget
 
     recommendations = recommendations
     habits = habits

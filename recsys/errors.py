@@ -2,7 +2,9 @@
 
 import re
 
-_PASSWORD = re.compile(r"(://[^/:@\s]*:)\S*(?=@)|(password\s*=\s*)(?:'[^']*'|[^&\s]+)", re.I)
+_PASSWORD = re.compile(
+    r"(://[^/:@\s]*:)\S*(?=@)|((?:password|pwd)\s*=\s*)(?:'[^']*'|[^&\s]+)", re.I
+)
 
 
 def without_passwords(text: str) -> str:

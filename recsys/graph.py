@@ -62,7 +62,7 @@ class Scope:
     def _render(self, name: str) -> Step:
         step = Step(name, Config())
 
-        def config(**options: bool) -> str:
+        def config(**options: Any) -> str:
             step.config = Config(**options)
             return ""
 

@@ -1,9 +1,13 @@
 """Writes result files, whole or not at all."""
 
+import glob
 import os
 import re
+import secrets
+import stat
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -14,6 +18,7 @@ from recsys.quoting import identifier, literal
 FORMATS = {".csv": "csv", ".parquet": "parquet", ".jsonl": "json"}
 FORMULA_STARTS = "=+-@\t\r"
 SIGNED_NUMBER = r"[+-][0-9.,]*"
+ABANDONED_AFTER_SECONDS = 24 * 3600
 
 
 def check_destination(
@@ -34,41 +39,82 @@ def _covers(source: Path, path: Path) -> bool:
     return source == path or source in path.parents or fnmatch(str(path), str(source))
 
 
+class Drafts(ExitStack):
+    """Files that are written aside and then moved into place. Exiting removes any that were not."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._targets: dict[Path, Path] = {}
+
+    @contextmanager
+    def writing(self, out: str | Path) -> Iterator[Path]:
+        """An empty file, which nobody may read who may not read `out`."""
+        import duckdb
+
+        target = Path(out).resolve()
+        draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")
+        self.callback(draft.unlink, missing_ok=True)
+        self._targets[draft] = target
+        try:
+            _remove_abandoned(target)
+            draft.touch(0o600 if target.exists() else 0o666, exist_ok=False)
+            _copy_access(target, draft, extra=stat.S_IWUSR)
+            yield draft
+            _copy_access(target, draft)
+        except (OSError, duckdb.Error) as error:
+            raise RecsysError(f"Could not write {out}: {error}") from error
+
+    def move(self) -> None:
+        for draft, target in self._targets.items():
+            draft.replace(target)
+
+
 @contextmanager
 def replacing(out: str | Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `out` only if the block succeeds."""
-    target = Path(out).resolve()
-    partial = target.with_name(f".{target.name}.partial")
-    try:
-        yield partial
-        if target.exists():
-            partial.chmod(target.stat().st_mode)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with Drafts() as drafts:
+        with drafts.writing(out) as draft:
+            yield draft
+        drafts.move()
 
 
-@contextmanager
-def exporting(engine: Engine, select: str, out: str | Path | None) -> Iterator[None]:
-    """Writes the query's rows at once, and moves them to `out` when the block succeeds."""
-    import duckdb
-
-    if not out:
-        yield
+def _copy_access(target: Path, draft: Path, extra: int = 0) -> None:
+    if not target.exists():
         return
-    kind = FORMATS[Path(out).suffix.lower()]
-    with replacing(out) as partial:
-        connection, select = engine.in_duckdb(select)
-        if kind == "csv":
-            rows = connection.sql(select)
-            cells = map(_csv_cell, rows.columns, map(str, rows.types))
-            select = f"select {', '.join(cells)} from ({select})"
+    wanted = target.stat()
+    if wanted.st_uid != draft.stat().st_uid:
+        with suppress(PermissionError):  # only root can give a file away
+            os.chown(draft, wanted.st_uid, -1)
+    if wanted.st_gid != draft.stat().st_gid:
         try:
-            options = f"format {kind}, use_tmp_file false"
-            connection.execute(f"copy ({select}) to {literal(str(partial))} ({options})")
-        except duckdb.Error as error:
-            raise RecsysError(f"Could not write {out}: {error}") from error
-        yield
+            os.chown(draft, -1, wanted.st_gid)
+        except PermissionError:
+            if (wanted.st_mode & stat.S_IRWXG) >> 3 != wanted.st_mode & stat.S_IRWXO:
+                raise InputError(
+                    f"{target} belongs to a group that you are not in, so a new file could not"
+                    " keep its access rights. Join the group, or write to another file."
+                ) from None
+    draft.chmod(stat.S_IMODE(wanted.st_mode) | extra)
+
+
+def _remove_abandoned(target: Path) -> None:
+    """A job that was killed outright could not remove its draft."""
+    for draft in target.parent.glob(f".{glob.escape(target.name)}.????????.partial"):
+        with suppress(OSError):
+            if draft.stat().st_mtime < time.time() - ABANDONED_AFTER_SECONDS:
+                draft.unlink()
+
+
+def export(engine: Engine, select: str, draft: Path, out: str | Path) -> None:
+    """Writes the query's rows to `draft`, in the format that the name `out` calls for."""
+    kind = FORMATS[Path(out).suffix.lower()]
+    connection, select = engine.in_duckdb(select)
+    if kind == "csv":
+        rows = connection.sql(select)
+        cells = map(_csv_cell, rows.columns, map(str, rows.types))
+        select = f"select {', '.join(cells)} from ({select})"
+    options = f"format {kind}, use_tmp_file false"
+    connection.execute(f"copy ({select}) to {literal(str(draft))} ({options})")
 
 
 def spreadsheet_safe(cell: object) -> object:

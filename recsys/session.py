@@ -1,14 +1,15 @@
 """Opens the database for one job at a time."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from recsys.engines import open_engine
 from recsys.engines.base import Engine
 from recsys.errors import InputError, RecsysError
+from recsys.migrations import current_jobs, upgrade_tables
 from recsys.pipeline import Pipeline
 from recsys.progress import Progress
 from recsys.settings import Settings, load_settings
@@ -40,16 +41,27 @@ class Session:
         location = db if isinstance(db, str | Path) else None
         self._connection = None if isinstance(db, str | Path) else db
         flags = {"engine.db": location, "engine.name": engine}
-        self.changes = dict(settings or {})
+        self.changes: dict[str, Any] = dict(settings or {})
         self.settings = load_settings(config, self.changes).changed(flags)
+        self._config = config
         self.progress = progress or Progress()
         if self.settings.engine.db == ":memory:" and not self._connection:
             from recsys.engines.duckdb import connect
 
             self._connection = connect(":memory:")
 
+    def options(self) -> dict[str, Any]:
+        """The settings that were given to this session, and not only found in `recsys.toml`."""
+        return (self.settings if self._config else Settings().changed(self.changes)).as_set()
+
+    def note_unused(self, keys: Iterable[str], why: str) -> None:
+        if unused := sorted(keys):
+            self.progress.note(f"{', '.join(unused)} had no effect: {why}.")
+
     @contextmanager
     def _open(self, writes: bool) -> Iterator[Engine]:
+        from recsys.engines.duckdb import damage
+
         settings = self.settings.engine
         with (
             _TURNS.setdefault(settings.db, RLock()),
@@ -58,7 +70,12 @@ class Session:
             try:
                 yield engine
             except engine.errors as error:
-                raise RecsysError(f"The database failed: {error}") from error
+                failure = RecsysError(f"The database failed: {error}")
+                raise damage(settings.db, error) or failure from error
+            except RecsysError as error:
+                if damaged := damage(settings.db, error.__cause__):
+                    raise damaged from error
+                raise
 
     @contextmanager
     def new_job(self, settings: Settings, *, writes: bool = True) -> Iterator[Pipeline]:
@@ -74,7 +91,7 @@ class Session:
         Steps that the job did not publish are computed from those that it did.
         """
         with self._open(writes=False) as engine:
-            stored = stored_jobs(engine).get(job)
+            stored = current_jobs(engine).get(job)
             if not stored:
                 raise InputError(
                     f"{self.settings.engine.db} holds no results of `recsys {job}`."
@@ -83,5 +100,8 @@ class Session:
             # Overrides are files on this machine, so today's setting counts.
             current = {"engine": self.settings.engine, "sql": self.settings.sql}
             settings = Settings.model_validate(stored.settings | current)
-            given = {table: engine.stored_name(table) for table in stored.tables}
-            yield Pipeline(engine, settings, self.progress, stored.facts, given)
+            # A run of `usuals` stores its steps under names of its own.
+            given = {t.removeprefix("usuals_"): engine.stored_name(t) for t in stored.tables}
+            pipeline = Pipeline(engine, settings, self.progress, stored.facts, given)
+            upgrade_tables(pipeline, stored)
+            yield pipeline

@@ -22,6 +22,12 @@ class Config:
     """Published with the run, for the commands that look inside it."""
     model: bool = False
     """Kept, and taken from the last run by `--reuse-model`. Holds users' ids, never keys."""
+    message: str = ""
+    """For a check: what to tell the user if it finds a row, with `{column}` for its values."""
+    stops: bool = True
+    """For a check: whether the job is then refused. If not, the message is a note."""
+    applies: bool = True
+    """For a check: whether this job has what it looks at."""
 
 
 @dataclass(frozen=True)

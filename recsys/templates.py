@@ -1,15 +1,20 @@
 """Finds and renders the Jinja templates under `sql/`."""
 
+import os
+import stat
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined, TemplateError
 from jinja2.bccache import Bucket, FileSystemBytecodeCache
 
+from recsys import guard
 from recsys.errors import InputError
 from recsys.quoting import identifier, literal
+from recsys.settings.inputs import OTHER_LEVELS
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries the templates inside the package. A checkout keeps them beside it.
@@ -19,9 +24,28 @@ DIRECTORY = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent
 class _CompiledTemplates(FileSystemBytecodeCache):
     """Compiling takes longer than a small job. Like Python's own, this cache checks its source."""
 
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().load_bytecode(bucket)
+
     def dump_bytecode(self, bucket: Bucket) -> None:
         with suppress(OSError):  # a full disk is for the job to report
             super().dump_bytecode(bucket)
+
+
+def _cache() -> _CompiledTemplates | None:
+    """Compiled templates are run as code, so they are kept only where nobody else can write."""
+    if not hasattr(os, "getuid"):  # on Windows the temporary directory is the user's own
+        return _CompiledTemplates()
+    try:
+        # Jinja's own choice would change the mode of whatever a link in its place names.
+        directory = Path(gettempdir(), f"recsys-templates-{os.getuid()}")
+        directory.mkdir(0o700, exist_ok=True)
+        found = directory.lstat()
+    except OSError:
+        return None
+    is_private = found.st_uid == os.getuid() and found.st_mode == stat.S_IFDIR | 0o700
+    return _CompiledTemplates(str(directory)) if is_private else None
 
 
 def _load(name: str) -> tuple[str, str, Callable[[], bool]]:
@@ -31,13 +55,14 @@ def _load(name: str) -> tuple[str, str, Callable[[], bool]]:
 
 _ENVIRONMENT = Environment(
     loader=FunctionLoader(_load),
-    bytecode_cache=_CompiledTemplates(),
+    bytecode_cache=_cache(),
     cache_size=-1,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
 _ENVIRONMENT.filters.update(literal=literal, identifier=identifier)
+_ENVIRONMENT.globals.update(guard=guard, other_levels=OTHER_LEVELS)
 
 
 class Templates:
@@ -47,6 +72,7 @@ class Templates:
         paths = sorted(DIRECTORY.rglob("*.sql"))
         self._macros = [path for path in paths if path.parent.name == "macros"]
         self.paths = {path.stem: path for path in paths if path not in self._macros}
+        self._checks = [path for path in paths if path.parent.parent.name == "checks"]
         self.overridden = self._find_overrides(Path(overrides)) if overrides else {}
         self.paths.update(self.overridden)
 
@@ -57,6 +83,9 @@ class Templates:
         for name in found.keys() - self.paths.keys():
             raise InputError(f"{found[name]} replaces no step. `recsys sql` names the steps.")
         return found
+
+    def checks(self, folder: str) -> list[str]:
+        return [path.stem for path in self._checks if path.parent.name == folder]
 
     def with_macros(self, variables: Mapping[str, Any]) -> dict[str, Any]:
         """`variables` and every macro. Macros see the variables and one another."""

@@ -4,6 +4,7 @@ Templates need a job's settings and facts, so this runs every job on a small sho
 was rendered. The files stay in `build/sql`, under the templates' own paths.
 """
 
+import gzip
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,7 @@ from tests.generated import AS_OF, supermarket
 
 ROOT = Path(__file__).parent.parent
 RENDERED = ROOT / "build" / "sql"
+FORMAT_1 = ROOT / "fixtures" / "format_1" / "shop.duckdb.gz"
 NOT_ON_DUCKDB = {"id_to_mend"}
 
 
@@ -33,6 +35,7 @@ def run_every_job():
     side_files = {"customers": sales[["customer_id"]], "withheld": pairs[:5]}
     side_files["ranges"] = sales[["store_id", "product_id"]]
     settings = {"lists.control_share": 0.2, "lists.margin_exponent": 1, "blend.discovery": 0.5}
+    settings["filters.allow"] = ["Class 1"]
     shop = Recommender(":memory:", settings=settings | {"rules.min_lift": 100})
 
     shop.init(*inputs, config="starter.toml")
@@ -48,7 +51,10 @@ def run_every_job():
     shop.evaluate(*inputs, methods=["affinity", "usuals"])
     shop.related("P1")
     shop.segment_members()
-    shop.report("report.html")
+    shop.report("report.html", samples=1)
+    shop.forget("C1")
+    Path("old.duckdb").write_bytes(gzip.decompress(FORMAT_1.read_bytes()))
+    Recommender("old.duckdb").report("report.html")
 
     ratings = pairs.assign(rating=sales.amount.abs() // 2 + 1)
     shop = Recommender(":memory:", settings={"ratings.cluster_sample": 30})

@@ -6,6 +6,7 @@ from tests.conftest import FIXTURES
 from tests.running import lists_of, run
 
 CONTENT_ONLY = {
+    "filters.guard": False,
     "affinity.profile": "fractional",
     "affinity.pick": "popular",
     "segments.method": "none",

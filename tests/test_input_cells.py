@@ -5,7 +5,6 @@ from datetime import date, timedelta
 import pandas as pd
 import pytest
 
-from recsys.inputs.dates import without_strays
 from tests.reading import read, refused, save, with_column
 
 LATE = 31_000
@@ -185,12 +184,19 @@ def test_a_stray_late_line_is_refused_unless_the_date_is_given(stray):
 
 def test_only_few_and_distant_lines_are_strays():
     def period(lines):
-        days = without_strays({date(2020, 1, 1) + timedelta(n): c for n, c in lines.items()})
-        return [(day - date(2020, 1, 1)).days for day in (days[0], days[-1])]
+        days = [date(2020, 1, 1) + timedelta(n) for n, count in lines.items() for _ in range(count)]
+        sales = pd.DataFrame({"customer_id": 1, "product_id": 1, "date": days})
+        facts = read(sales, None, {"run.as_of": "2030-01-01"}).facts
+        return [(facts[end] - date(2020, 1, 1)).days for end in ("first_date", "last_date")]
 
     daily = dict.fromkeys(range(100), 50)
     assert period(daily | {-40_000: 1, 190: 2, 465: 1}) == [0, 99]
-    assert period(daily | {120: 1}) == [0, 120]
+    assert period(daily | {120: 1}) == [0, 99]
+    assert period(daily | dict.fromkeys(range(100, 120), 2)) == [0, 99]
+    assert period(daily | {100: 1}) == [0, 100]  # an extract taken early in the morning
+    assert period(daily | {113: 45}) == [0, 113]  # the shop was closed for a while
+    weekdays = {day: 50 for day in range(103) if day % 7 < 5}
+    assert period(weekdays | {103: 1, 104: 1}) == [0, 104]
     assert period(daily | {300: 500}) == [0, 300]
     assert period(dict.fromkeys(range(0, 6000, 30), 1)) == [0, 5970]
 

@@ -95,7 +95,8 @@ def test_the_more_specific_header_wins():
         "products.csv",
     )
     found = read(save(CLEAN), products).products
-    assert found == {"P1": {"class": "TEA", "subclass": "GREEN", "brand": "Own"}}
+    levels = {"level_1": "GROCERY", "level_2": "type"}
+    assert found == {"P1": {"class": "TEA", "subclass": "GREEN", "brand": "Own"} | levels}
 
 
 @pytest.mark.parametrize("rival", ["household_id", "customer_id"])
@@ -156,7 +157,7 @@ def test_a_broken_row_is_named_by_its_line(above, row, problem):
         ("sales.csv.gz", gzip.compress(CLEAN.encode())[:-20], "Cannot read sales.csv.gz"),
         ("sales.parquet", CLEAN, "Cannot read sales.parquet"),
         ("sales.xlsx", CLEAN, "Cannot read the workbook sales.xlsx"),
-        ("sales.duckdb", CLEAN, "Cannot read the database sales.duckdb"),
+        ("sales.duckdb", CLEAN, "Cannot open the database sales.duckdb"),
         ("sales.jsonl", "", "sales.jsonl is empty"),
         ("sales.jsonl", '{"customer_id": 1, "product_id": 2}\n{"cust', "Cannot read sales.jsonl"),
     ],

@@ -65,7 +65,7 @@ def test_typed_parquet_stays_a_view_with_integer_ids():
     with shop.new_job(shop.settings) as pipeline:
         read_sales(pipeline, "sales.parquet", None)
         assert pipeline.fetch("input_transactions")["customer_id"].type == pa.int64()
-        assert [s.step for s in pipeline.statements if s.kind == "table"] == ["input_products"]
+        assert {s.kind for s in pipeline.statements if s.step == "typed_cells"} == {"view"}
 
 
 def test_a_glob_may_mix_formats_and_column_orders():

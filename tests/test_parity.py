@@ -19,7 +19,17 @@ from tests.engines import OTHERS
 from tests.generated import supermarket
 
 # Locales sort these unlike bytes, and each means something to one engine's parser.
-AWKWARD = ["a b", "B", "_c", "É", "O'Brien\"; --", "back\\slash", "${java:version}", "50%s", "Beer"]
+AWKWARD = [
+    "a b",
+    "B",
+    "_c",
+    "É",
+    "O'Brien\"; --",
+    "back\\slash",
+    "${java:version}",
+    "50%s",
+    "BIÈRE",
+]
 EARLIER = date(2024, 6, 3)
 
 
@@ -89,6 +99,8 @@ def campaigns_and_their_acceptance(shop):
     )
     yield [json.loads(line) for line in Path("delivery.jsonl").read_text().splitlines()]
     yield shop.acceptance("June's", sales, products)
+    yield shop.forget("C1", "nobody")
+    yield shop.recommendations()
 
 
 def evaluation(shop):

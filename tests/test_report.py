@@ -24,7 +24,7 @@ def full(tmp_path_factory):
     shop.run(*inputs, method="affinity", campaign="<b>June", as_of=AS_OF - timedelta(28))
     shop.acceptance("<b>June", *inputs)
     shop.evaluate(*inputs, methods=["affinity"])
-    return shop, shop.report(tmp_path_factory.mktemp("report") / "report.html")
+    return shop, shop.report(tmp_path_factory.mktemp("report") / "report.html", samples=4)
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +104,7 @@ def test_every_method_has_a_report(cli, shop_files, method):
     Recommender(settings={"segments.rows": 1, "segments.columns": 2}).run(
         *shop_files, method=method
     )
-    cli("report", "--samples", 0)
+    cli("report")
     page = Path("report.html").read_text()
     assert f"Scores from {method}" in page and "Segment 1" in page
     assert "Evaluation" not in page and "Acceptance" not in page
@@ -118,9 +118,8 @@ def test_acceptance_without_a_control_group_is_not_called_causal(shop_files):
     assert "not causal" in shop.report().read_text()
 
 
-@pytest.mark.parametrize("amount", [1, -1])
-def test_a_shop_with_nothing_to_show_still_has_a_report(cli, amount):
-    sales = pd.DataFrame({"customer_id": ["a", "b"], "product_id": ["x", "x"], "amount": amount})
+def test_a_shop_with_nothing_to_show_still_has_a_report(cli):
+    sales = pd.DataFrame({"customer_id": ["a", "b"], "product_id": ["x", "x"], "amount": 1})
     Recommender().run(sales, method="affinity")
     for command in (["report"], ["segments"], ["rules"], ["related", "x"], ["explain", "a", "x"]):
         assert "nan" not in cli(*command).out

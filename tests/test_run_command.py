@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from itertools import chain
 from pathlib import Path
 
 import duckdb
@@ -70,7 +71,9 @@ def test_show_before_any_run_says_so_and_makes_no_file(cli):
 def test_bad_input_leaves_the_earlier_results_whole(cli, arguments, message):
     cli(*RUN, "--out", "lists.csv")
     before = stored(), Path("lists.csv").read_bytes()
-    assert message in cli(*RUN, "--out", "lists.csv", *arguments, status=2).err
+    given = [*RUN[1:], "--out", "lists.csv", *arguments]
+    options = dict(zip(given[::2], given[1::2], strict=True))
+    assert message in cli("run", *chain(*options.items()), status=2).err
     assert stored().equals(before[0]) and Path("lists.csv").read_bytes() == before[1]
 
 

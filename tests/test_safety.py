@@ -65,8 +65,8 @@ def test_a_run_killed_at_any_step_leaves_whole_results():
     assert before[0] != after[0] and before[1] != after[1]
     assert finished == (0, after)
     assert len(killed) > 30
-    # Only the last moment follows the commit, and the file moves into place after that.
-    assert killed == [(-9, before)] * (len(killed) - 1) + [(-9, (after[0], before[1]))]
+    # Only the last moment follows the commit.
+    assert killed == [(-9, before)] * (len(killed) - 1) + [(-9, after)]
 
 
 @posix_only
@@ -124,7 +124,8 @@ def test_a_locked_database_gets_a_clear_message(cli, use):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", hold], **pipes) as holder:
         holder.stdout.readline()
-        error = cli("run", "--transactions", save(CLEAN), use, "warehouse.duckdb", status=2).err
+        sales = ["--transactions", save(CLEAN)] * (use == "--db")
+        error = cli("run", *sales, use, "warehouse.duckdb", status=2).err
         holder.communicate(b"\n")
     assert "warehouse.duckdb is locked" in error
 

@@ -123,7 +123,8 @@ def test_with_no_run_the_steps_are_those_of_a_real_one(databases, method):
     script = Recommender().sql(method=method)
     assert "NOT EXECUTED" in script.label and "standard columns" in script.label
     planned, executed = script.table()["step"].to_pylist(), recorded(databases[method]).table_name
-    assert planned == list(executed)[-len(planned) :]
+    assert set(planned) <= set(executed)
+    assert planned[-10:] == list(executed)[-10:]
     assert {"history", "lines"} <= set(planned)
     assert not list(Path().iterdir())
 

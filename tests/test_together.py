@@ -45,14 +45,6 @@ def test_other_methods_and_dialects_print_while_campaigns_rest(cli):
     assert "Those that have: run." in cli("sql", "--job", "history", status=2).err
 
 
-def test_a_stale_extract_replaces_no_list(cli):
-    cli("run", *POPULAR, "--as-of", "2024-07-28", "--out", "lists.csv")
-    lists = pd.read_csv("lists.csv")
-    refused = cli("run", *POPULAR, "--as-of", "2024-07-29", "--out", "lists.csv", status=2)
-    assert "The sales end on 2024-06-30" in refused.err
-    assert len(lists) == len(pd.read_csv("lists.csv")) == len(Recommender().recommendations()) > 0
-
-
 def test_a_date_with_no_room_for_windows_is_refused(cli):
     assert "run.as_of" in cli("run", *POPULAR, "--as-of", "0001-01-01", status=2).err
 

@@ -7,6 +7,7 @@ import atexit
 import gc
 import os
 import pkgutil
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -14,11 +15,14 @@ from typing import Annotated
 import typer
 
 import recsys
-from recsys.cli.terminal import printable
+from recsys.cli.group import Commands
+from recsys.cli.terminal import printable, spell_out_unprintable
 from recsys.errors import RecsysError
+from recsys.interrupts import STOPS
 
 app = typer.Typer(
     help="Recommends products that each customer has never bought, from a sales extract, in SQL.",
+    cls=Commands,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -58,12 +62,23 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the steps would not use more
     gc.set_threshold(200_000)  # imports and templates make many objects and little garbage
     atexit.register(gc.freeze)
+    # As an exception, a request to stop lets the job remove its unfinished files.
+    for stop in STOPS:
+        if signal.getsignal(stop) is not signal.SIG_IGN:  # as under nohup
+            signal.signal(stop, signal.default_int_handler)
     run_command()
 
 
 def run_command() -> None:
+    spell_out_unprintable()
     try:
         app(prog_name="recsys")
     except RecsysError as error:
-        print(f"Error: {printable(str(error), lines=True)}", file=sys.stderr)
-        sys.exit(error.exit_status)
+        _fail(str(error), error.exit_status)
+    except OSError as error:
+        _fail(str(error), 1)
+
+
+def _fail(message: str, status: int) -> None:
+    print(f"Error: {printable(message, lines=True)}", file=sys.stderr)
+    sys.exit(status)

@@ -41,7 +41,9 @@ def acceptance(
     if style == "table" and not part:
         print_facts(result.headlines())
         titled = {
-            "Uplift a customer, with its 95% interval": result.uplift.drop_columns("position"),
+            "Uplift a customer, with its 95% interval": result.uplift.drop_columns(
+                ["position", "caveat"]
+            ),
             "Scores among customers who accepted anything, with a 95% interval": result.scores,
             "The classes with the most accepted spend": result.mix[:CLASSES_SHOWN],
         }

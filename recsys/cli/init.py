@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, Typer
 
 from recsys.cli.options import Products, Transactions
-from recsys.cli.tables import print_facts
+from recsys.cli.tables import not_offered, print_facts
 from recsys.cli.terminal import TerminalProgress
 
 if TYPE_CHECKING:
@@ -70,6 +70,6 @@ def describe(overview: "Overview") -> Iterator[tuple[str, str]]:
     names = ("customers", "products", "classes", "subclasses")
     yield "Sizes", ", ".join(f"{sizes[name]:,} {name}" for name in names if name in sizes)
     if overview.sensitive:
-        yield "Not offered", f"{'; '.join(overview.sensitive)} (filters.allow lets any back in)"
+        yield "Not offered", not_offered(overview.sensitive, overview.sensitive_within)
     for at, problem in enumerate(overview.problems):
         yield "" if at else "Problems", problem

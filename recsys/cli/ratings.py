@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
+from recsys.cli.group import Commands
 from recsys.cli.options import Format, Out, Products, Top, with_recommender
-from recsys.cli.tables import print_facts, print_table
+from recsys.cli.tables import not_offered, print_facts, print_table
 from recsys.errors import InputError, without_passwords
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ Clusters = Annotated[
 ]
 
 commands = Typer()
-group = Typer(help="Predict ratings, and recommend from them.", no_args_is_help=True)
+group = Typer(cls=Commands, help="Predict ratings, and recommend from them.", no_args_is_help=True)
 commands.add_typer(group, name="ratings")
 
 
@@ -112,7 +113,7 @@ def describe(summary: "RatingSummary", shop: "Recommender") -> Iterator[tuple[st
     if summary.short_lists:
         yield "Short lists", f"{summary.short_lists:,}, with nothing left to offer"
     if summary.sensitive:
-        yield "Not offered", f"{'; '.join(summary.sensitive)} (filters.allow lets any back in)"
+        yield "Not offered", not_offered(summary.sensitive)
     yield "Results", f"{summary.table} in {without_passwords(shop.settings.engine.db)}"
     if summary.out:
         yield "", summary.out

@@ -20,7 +20,7 @@ def report(
     out: Annotated[str, Option(metavar="FILE", help="The .html file to write.")] = "report.html",
     samples: Annotated[
         int, Option(metavar="N", help="The customers to show, by id, with their habits.")
-    ] = 4,
+    ] = 0,
 ) -> None:
     """Write a page of charts about the last run."""
     print_facts([("Report", str(shop.report(out, samples=samples)))])

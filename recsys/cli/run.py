@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, Typer
 
 from recsys.cli.options import Out, Products, Top, Transactions, with_recommender
-from recsys.cli.tables import print_facts
+from recsys.cli.tables import not_offered, print_facts
 
 if TYPE_CHECKING:
     from recsys.api import Recommender
@@ -44,7 +44,7 @@ def run(
         str | None, Option(metavar="FILE", help="Stores, and the products that they stock.")
     ] = None,
     reuse_model: Annotated[
-        bool, Option("--reuse-model", help="Keep the last run's model, and fit nothing.")
+        bool, Option("--reuse-model", help="Use the stored model, and fit nothing.")
     ] = False,
     campaign: Annotated[
         str | None, Option(metavar="NAME", help="Record the lists in the history under this name.")
@@ -60,8 +60,9 @@ def run(
         method=method,
         as_of=as_of,
         top=top,
-        out=out,
-        deliver=deliver,
+        # A trial writes a campaign's file only if its own command line names it, as --set does too.
+        out=out or shop.changes.get("run.out"),
+        deliver=deliver or shop.changes.get("run.deliver"),
         customers=customers,
         withheld=withheld,
         ranges=ranges,
@@ -101,7 +102,7 @@ def describe(summary: "Summary", shop: "Recommender") -> Iterator[tuple[str, str
         rules = (f"{summary.rules.get(level, 0)} {level}" for level in ("class", "subclass"))
         yield "Rules", ", ".join(rules)
         yield "Segments", str(summary.segments)
-    for number, text in enumerate(_not_offered(summary)):
+    for number, text in enumerate(_kept_out(summary)):
         yield "" if number else "Not offered", text
     if summary.campaign:
         yield "Campaign", f"recorded as {summary.campaign}"
@@ -110,9 +111,9 @@ def describe(summary: "Summary", shop: "Recommender") -> Iterator[tuple[str, str
         yield "", file
 
 
-def _not_offered(summary: "Summary") -> Iterator[str]:
+def _kept_out(summary: "Summary") -> Iterator[str]:
     if summary.sensitive:
-        yield f"{'; '.join(summary.sensitive)} (filters.allow lets any back in)"
+        yield not_offered(summary.sensitive, summary.sensitive_within)
     if summary.collapsed:
         yield f"{summary.collapsed:,} products left out: their sales have just collapsed"
     if summary.withheld:

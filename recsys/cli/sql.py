@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 from recsys.cli.options import Format, with_recommender
 from recsys.cli.tables import print_facts, print_table, show
-from recsys.cli.terminal import erase_progress, printable
+from recsys.cli.terminal import erase_progress, printable, write_exactly
 from recsys.errors import InputError
 
 if TYPE_CHECKING:
@@ -91,4 +91,5 @@ def _print_sql(text: str) -> None:
         safe = printable(text.rstrip(), lines=True)
         show(Syntax(safe, "sql", theme="ansi_dark", word_wrap=True))
     else:
+        write_exactly()
         print(text, end="")

@@ -3,10 +3,10 @@
 import csv
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from recsys.cli.terminal import erase_progress, printable
+from recsys.cli.terminal import erase_progress, printable, write_exactly
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -22,6 +22,7 @@ def print_table(rows: "pa.Table", style: str, title: str = "") -> None:
     if style == "json":
         print(json.dumps(rows.to_pylist(), default=str, indent=2))
     elif style == "csv":
+        write_exactly()
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(rows.column_names)
         for row in rows.to_pylist():
@@ -38,6 +39,15 @@ def print_facts(facts: Iterable[tuple[str, str]]) -> None:
     width = max(len(label) for label, _ in facts)
     for label, text in facts:
         print(f"{label:<{width}}  {printable(text)}")
+
+
+def abridged(names: Sequence[str], most: int = 200) -> str:
+    return "; ".join(names[:most]) + f"; and {len(names) - most:,} more" * (len(names) > most)
+
+
+def not_offered(names: Sequence[str], within: Sequence[str] = ()) -> str:
+    narrower = f". Within these: {abridged(within, 10)}" * bool(within)
+    return f"{abridged(names)}{narrower} (filters.allow lets any back in, name by name)"
 
 
 def drawn(rows: "pa.Table", title: str = "") -> "Table":

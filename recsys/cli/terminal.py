@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from io import TextIOWrapper
 from typing import Self
 
 from recsys.progress import Progress
@@ -16,6 +17,18 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 def printable(text: str, *, lines: bool = False) -> str:
     """Spells out the characters that a terminal would obey. With `lines`, line breaks stay."""
     return _CONTROL.sub(lambda c: c[0] if lines and c[0] == "\n" else ascii(c[0])[1:-1], text)
+
+
+def spell_out_unprintable() -> None:
+    """A character that the terminal's encoding lacks is shown by its number."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def write_exactly() -> None:
+    """Data that goes to a file or a pipe is in UTF-8, which lacks no character."""
+    if isinstance(sys.stdout, TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
 
 
 def erase_progress() -> None:

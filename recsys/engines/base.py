@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -27,6 +28,8 @@ class Publication:
     """For each stored table, the work table to add to it. It is created if need be."""
     write_files: Callable[[Mapping[str, str]], None] = lambda tables: None
     """Called before the changes take effect, with where to read each table of `replace`."""
+    committing: Callable[[], AbstractContextManager[None]] = nullcontext
+    """Surrounds the short moment in which they take effect."""
 
 
 class Engine(ABC):
@@ -88,6 +91,13 @@ class Engine(ABC):
 
         A table's name or a query is in the engine's own dialect. None means that the engine does
         not read this kind in place, and the caller must `load` the rows.
+        """
+        return None
+
+    def purge(self, tables: Iterable[str]) -> str | None:
+        """Leaves no trace of the rows deleted from these tables, or says what remains to be done.
+
+        The engine may be of no further use.
         """
         return None
 

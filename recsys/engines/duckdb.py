@@ -1,9 +1,10 @@
 """DuckDB: work happens in memory, spilling if it must, and only results reach the file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import get_ident
 from typing import TYPE_CHECKING
 
@@ -11,9 +12,10 @@ import duckdb
 
 from recsys.engines.base import BATCH_ROWS, Engine, Publication
 from recsys.engines.duckdb_plans import outline
-from recsys.errors import InputError
+from recsys.errors import InputError, without_passwords
+from recsys.output import replacing
 from recsys.quoting import identifier, literal
-from recsys.settings.engine import EngineSettings
+from recsys.settings.engine import POSTGRES_KEYWORDS, EngineSettings
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -25,12 +27,30 @@ LEAST_THREADS = 3
 # Up to 2^20 keys, a group-by can index an array instead of hashing. No memory limit counts those
 # arrays, so under a limit they stay at DuckDB's own size.
 ARRAY_BITS, LIMITED_ARRAY_BITS = 20, 12
+LOCKED = re.compile("Could not set lock on file|File is already open in")
+DAMAGED = re.compile("Corrupt database file|Could not read (enough|all) bytes|replaying WAL")
 
 
 def connect(db: str, read_only: bool = False) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(db, read_only, {"autoinstall_known_extensions": False})
     [(cores,)] = connection.execute("select current_setting('threads')").fetchall()
     return connection.execute(f"set threads = {max(cores, LEAST_THREADS)}")
+
+
+def unopened(db: str | Path, error: Exception) -> InputError:
+    """Why DuckDB could not open a file. It has one kind of error for all of these."""
+    if LOCKED.search(str(error)) or isinstance(error, duckdb.ConnectionException):
+        return InputError(f"{db} is locked: another program has it open. Close that first.")
+    return damage(db, error) or InputError(f"Cannot open the database {db}: {error}")
+
+
+def damage(db: str | Path, error: BaseException | None) -> InputError | None:
+    """DuckDB finds a damaged block only when it reads it, which may be at any step."""
+    if isinstance(error, duckdb.SerializationException) or (
+        isinstance(error, duckdb.Error) and DAMAGED.search(str(error))
+    ):
+        return InputError(f"{db} is damaged. Restore it from a backup. DuckDB says: {error}")
+    return None
 
 
 class DuckDBEngine(Engine):
@@ -46,6 +66,7 @@ class DuckDBEngine(Engine):
     ) -> None:
         self._schema = settings.schema_name
         self._array_bits = LIMITED_ARRAY_BITS if settings.memory_limit else ARRAY_BITS
+        self._is_borrowed = bool(connection)
         self._unused_file: Path | None = None
         self._database = connection.cursor() if connection else self._open(settings.db, writes)
         self._cursors: dict[int, duckdb.DuckDBPyConnection] = {}
@@ -69,6 +90,12 @@ class DuckDBEngine(Engine):
     def _open(self, db: str, writes: bool) -> duckdb.DuckDBPyConnection:
         if not db:  # an unset shell variable, say, which DuckDB would take for memory
             raise InputError("--db is empty. Name a DuckDB file.")
+        # It would become the name of a file, password and all.
+        if "://" in db or without_passwords(db) != db or POSTGRES_KEYWORDS.match(db):
+            raise InputError(
+                f"--db {db} is not the name of a DuckDB file. For PostgreSQL, write"
+                " postgresql://user@host/database, and leave out --engine duckdb."
+            )
         # DuckDB would open such a file as a view in memory, and the results would be lost.
         if re.search(r"\.(csv|tsv|parquet|json|jsonl|ndjson)(\.gz|\.zst)?$", db, re.IGNORECASE):
             raise InputError(f"--db names a DuckDB database, and {db} is a data file. See --out.")
@@ -80,11 +107,7 @@ class DuckDBEngine(Engine):
         try:
             return connect(db, read_only=not writes) if writes or exists else connect(":memory:")
         except duckdb.Error as error:
-            if "lock" in str(error) or isinstance(error, duckdb.ConnectionException):
-                raise InputError(
-                    f"{db} is locked: another program has it open. Close that, or use another --db."
-                ) from None
-            raise InputError(f"Cannot open the database {db}: {error}") from None
+            raise unopened(db, error) from None
 
     def _recycle_memory(self) -> None:
         """Lets each step reuse the last one's pages, which is cheaper than faulting new ones in."""
@@ -200,8 +223,38 @@ class DuckDBEngine(Engine):
         except BaseException:
             self.connection.rollback()
             raise
-        self.connection.commit()
-        self._unused_file = None
+        with publication.committing():
+            # Cleared first: a commit that is cut short may still have stored the results.
+            unused, self._unused_file = self._unused_file, None
+            try:
+                self.connection.commit()
+            except duckdb.Error:
+                self._unused_file = unused
+                raise
+
+    def purge(self, tables: Iterable[str]) -> str | None:
+        """Deleted rows stay in a file's free blocks, so what is left is copied to a new file."""
+        execute = self.connection.execute
+        [(path, version)] = execute(
+            "select path, tags['storage_version'] from duckdb_databases() where database_name = ?",
+            [self._catalog],
+        ).fetchall()
+        if not path:
+            return None
+        if self._is_borrowed:
+            return (
+                f"{path} holds traces of deleted rows, and cannot be rewritten while your"
+                " connection is open. Close that, and forget them again with its name as `db`."
+            )
+        execute("checkpoint")
+        with replacing(path) as draft, TemporaryDirectory(dir=draft.parent, prefix=".") as private:
+            copy = Path(private) / "copy.duckdb"  # DuckDB must make the file itself
+            version = literal(version.removesuffix("+"))
+            execute(f"attach {literal(str(copy))} as recsys_copy (storage_version {version})")
+            execute(f"copy from database {identifier(self._catalog)} to recsys_copy")
+            execute("detach recsys_copy")
+            copy.replace(draft)
+        return None
 
     def close(self) -> None:
         self.connection.execute(f"detach database if exists {WORK}")

@@ -1,6 +1,7 @@
 """PostgreSQL: work happens in temporary tables, which nobody else sees and no crash leaves."""
 
-from contextlib import suppress
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import psycopg
@@ -174,7 +175,7 @@ class PostgresEngine(Engine):
     def publish(self, publication: Publication) -> None:
         publication.write_files(publication.replace)
         execute, stored, existing = self.connection.execute, self.stored_name, self.stored_tables()
-        with self.connection.transaction():
+        with ExitStack() as around_commit, self.connection.transaction():
             self._advise("advisory_xact_lock", RESULTS)
             if not self._schema_exists():
                 execute(f"create schema {identifier(self._schema)}")
@@ -192,6 +193,7 @@ class PostgresEngine(Engine):
                     execute(translate(delete, self.dialect))
             for table, source in publication.append.items():
                 self._add(table, source, exists=table in existing)
+            around_commit.enter_context(publication.committing())
 
     def _columns(self, table: str) -> list[tuple[str, str]]:
         columns = self.connection.execute(f"select * from {table} limit 0").description
@@ -205,6 +207,14 @@ class PostgresEngine(Engine):
         else:
             self.connection.execute(f"create table {target} as select * from {source}")
         self._analyse(target)
+
+    def purge(self, tables: Iterable[str]) -> str:
+        for table in tables:
+            self.connection.execute(f"vacuum (analyze) {self.stored_name(table)}")
+        return (
+            "PostgreSQL may hold deleted rows in its files until `vacuum full`, and in its log and"
+            " backups until they expire."
+        )
 
     def interrupt(self) -> None:
         self.connection.cancel_safe()

@@ -20,7 +20,7 @@ from recsys.engines.spark_session import SparkError, briefly, fit_to_size, new_s
 from recsys.engines.spark_sources import READERS, estimate_rows
 from recsys.engines.spark_store import Store
 from recsys.engines.translate import creation, parse_creation, translate, work_name
-from recsys.errors import InputError
+from recsys.errors import InputError, without_passwords
 from recsys.settings.engine import EngineSettings
 
 CATALOG = "spark_catalog"
@@ -51,6 +51,8 @@ class SparkEngine(Engine):
             raise InputError("On Spark, engine.schema holds only letters, digits and underscores.")
         if re.search(r"[*?\[\]{}\\]", settings.db):
             raise InputError(f"Spark would take --db {settings.db} for a pattern. Choose another.")
+        if without_passwords(settings.db) != settings.db and "://" not in settings.db:
+            raise InputError(f"On Spark, --db is a directory or {CATALOG}, not {settings.db}.")
         self._tables: dict[str, Parquet] = {}
         self._numbers = count()
         self._most_rows = 0
@@ -235,7 +237,8 @@ class SparkEngine(Engine):
         for table, directory in directories.items():
             self._files.move(directory, f"{gathered}/{table}")
         dropped = publication.drop - directories.keys()
-        self._store.commit(gathered, dropped)
+        with publication.committing():
+            self._store.commit(gathered, dropped)
         # The results now stand, whatever happens. The next job finishes what is left undone.
         with suppress(Py4JError, OSError):
             self._store.settle()

@@ -20,7 +20,6 @@ def make_products(pipeline: Pipeline, lines: Cells, catalogue: Cells | None) -> 
         if not math.isfinite(counts.get("largest_margin") or 0):
             header = cells.columns["margin"]
             raise InputError(f"In {cells.label}, {header!r} holds an infinite margin. Correct it.")
-        # An empty `eligible` column must not switch off the default exclusions.
         attributes = [role for role in attributes if counts[f"with_{role}"]]
         repeated = repeated or counts["products"] < counts["with_id"]
         if catalogue and (nameless := counts["listed"] - counts["with_id"]):

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from recsys.errors import InputError
-from recsys.settings.inputs import Columns
+from recsys.settings.inputs import OTHER_LEVELS, Columns
 
 # For each role, its kind and its usual headers. A header before a bar beats one after it, and two
 # between the same bars are rivals.
@@ -83,13 +83,21 @@ def plain(header: str) -> str:
 
 # `time` orders the ratings of one day, and is read from the column of `date`.
 KINDS = {role: kind for role, (kind, _) in _ROLES.items()} | {"time": "time"}
+KINDS.update(dict.fromkeys(OTHER_LEVELS, "text"))
 _USUAL = {
     role: [set(rank.replace("_", "").split()) for rank in headers.split("|")]
     for role, (_, headers) in _ROLES.items()
 }
 _KNOWN = {header for ranks in _USUAL.values() for rank in ranks for header in rank}
-ATTRIBUTES = tuple(list(_ROLES)[list(_ROLES).index("class") :])
+ATTRIBUTES = tuple(list(_ROLES)[list(_ROLES).index("class") :]) + OTHER_LEVELS
 """What a catalogue may say about a product."""
+_LEVEL = re.compile(
+    r"(?!customer|client|store|shop|tax|price|payment|shipping|age|user)"
+    r".*(class|categor(y|ie|ies|ia)|department|dept|division|family|famille|familia|aisle|section"
+    r"|commodity|hierarchy|taxonomy|productgroup|itemgroup|subgroup|producttype|itemtype"
+    r"|warengruppe|kategorie|abteilung|rayon|seccion|reparto|afdeling)"
+    r"(l|level|lvl)?\d?(name|desc|description|path|code)?|(group|type|level\d|l\d)(name)?"
+)
 
 
 @dataclass(frozen=True)
@@ -131,6 +139,9 @@ class Headers:
         found: dict[str, int] = {}
         for role in (*layout.required, *layout.optional):
             if role in ("quantity", "unit_price") and self._amount_stands(found):
+                continue
+            if role in OTHER_LEVELS:
+                found.update(zip([role], self._free_levels(headers, found), strict=False))
                 continue
             matches = self.matching(role, headers, alone=layout.required == (role,))
             if len(matches) > 1:
@@ -180,6 +191,17 @@ class Headers:
                     + advice
                     * (role.endswith("_id") and len(both) > len(names))
                 )
+
+    def _free_levels(self, headers: Sequence[str], found: dict[str, int]) -> list[int]:
+        """The positions of the levels of the taxonomy that have no role yet, in a fixed order."""
+        named = set(map(plain, self.mapped.get("levels", ())))
+        levels = {
+            at: plain(header)
+            for at, header in enumerate(headers)
+            if plain(header) in named or _LEVEL.fullmatch(plain(header))
+        }
+        free = levels.keys() - found.values() if named != {""} else ()
+        return sorted(free, key=lambda at: (levels[at] not in named, levels[at]))
 
     def _amount_stands(self, found: dict[str, int]) -> bool:
         # A price that the user names beats an amount that was only recognised.

@@ -3,10 +3,10 @@
 from datetime import date, timedelta
 from typing import Any
 
-from recsys.errors import InputError
-from recsys.inputs.casting import Cells, ask
+from recsys.checks import run_checks
+from recsys.errors import InputError, RecsysError
+from recsys.inputs.casting import Cells
 from recsys.inputs.catalogue import ids_as_text, make_products
-from recsys.inputs.dates import without_strays
 from recsys.inputs.locations import Query, Source, choose
 from recsys.inputs.reader import read_cells, refusal
 from recsys.inputs.roles import ATTRIBUTES, Headers, Layout
@@ -42,18 +42,23 @@ def read_sales(
     layout = Layout(("customer_id", "product_id"), LINE if catalogue else LINE + ATTRIBUTES)
     lines = read_cells(pipeline, "transactions", source, layout)
     headers = lines.headers + (catalogue.headers if catalogue else [])
-    Headers(pipeline.settings.columns).check_used((*layout.required, *LINE, *ATTRIBUTES), headers)
+    Headers(pipeline.settings.columns).check_used(
+        (*layout.required, *LINE, *ATTRIBUTES, "levels"), headers
+    )
 
     columns = [role for role in ("date", "basket_id", "store_id") if role in lines.columns]
     try:
-        days = ask(pipeline, "sales_days", cells=lines.table, has_dates="date" in columns)
-    except pipeline.engine.errors as error:
-        raise refusal(lines.label, error) from None
+        daily = pipeline.table("sales_days", cells=lines.table, has_dates="date" in columns)
+        pipeline.graph.given["sales_days"] = daily
+        days = pipeline.engine.fetch(f"select * from {daily} as days").to_pylist()
+    except RecsysError as error:
+        raise refusal(lines.label, error.__cause__ or error) from None
     except OverflowError:
         raise InputError(f"{lines.label} has a date outside the years 1 to 9999.") from None
     _check_amounts(pipeline, lines, days)
     as_of = pipeline.settings.run.as_of
-    first, last = _period(pipeline, lines, days, refuse_strays=not (as_of or dated))
+    period = _period(pipeline, lines, days)
+    last = period["last_date"]
     attributes = make_products(pipeline, lines, catalogue)
     pipeline.graph.given["input_transactions"] = pipeline.table(
         "input_transactions",
@@ -65,10 +70,13 @@ def read_sales(
     pipeline.facts.update(
         columns=sorted([*layout.required, *columns, *priced, *attributes]),
         has_catalogue=catalogue is not None,
-        first_date=first,
+        first_date=period["first_date"],
+        has_strays=bool(period["strays_from"]),
         last_date=last,
         as_of=as_of or (last + timedelta(1) if last else date.today()),
+        is_dated=bool(as_of or dated),
     )
+    run_checks(pipeline, "sales", file=lines.label, header=lines.columns, last_date=last)
     return {"transactions": lines} | ({"products": catalogue} if catalogue else {})
 
 
@@ -101,29 +109,16 @@ def _check_amounts(pipeline: Pipeline, lines: Cells, days: list[dict[str, Any]])
         )
 
 
-def _period(
-    pipeline: Pipeline, lines: Cells, days: list[dict[str, Any]], *, refuse_strays: bool
-) -> tuple[date | None, date | None]:
+def _period(pipeline: Pipeline, lines: Cells, days: list[dict[str, Any]]) -> dict[str, Any]:
     if "date" not in lines.columns:
-        return None, None
+        return dict.fromkeys(["first_date", "last_date", "strays_from"])
     header = lines.columns["date"]
-    counts = {day["date"]: day["lines"] for day in days if day["date"]}
-    if not counts:
+    if not any(day["date"] for day in days):
         raise InputError(
             f"In {lines.label}, {header!r} is empty in every row. Name another column with"
             ' columns.date, or set it to "" to do without dates.'
         )
-    usual = without_strays(counts)
-    if usual[-1] == date.max:
+    (period,) = pipeline.fetch("sales_period").to_pylist()
+    if period["last_date"] == date.max:
         raise InputError(f"In {lines.label}, {header!r} holds {date.max}, which is no real day.")
-    if refuse_strays and usual[-1] < max(counts):
-        (line,) = ask(pipeline, "stray_line", cells=lines.table, last=usual[-1])
-        more = sum(count for day, count in counts.items() if day > usual[-1]) - 1
-        raise InputError(
-            f"In {lines.label}, column {header!r}, a line of customer {line['customer_id']} and"
-            f" product {line['product_id']} is dated {line['date']}"
-            + (f", with {more:,} more like it" if more else "")
-            + f". The rest end on {usual[-1]}, so the recent windows would be almost empty."
-            f" Correct it, or leave it out with --as-of {usual[-1] + timedelta(1)}."
-        )
-    return usual[0], usual[-1]
+    return dict(period)

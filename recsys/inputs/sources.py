@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from recsys.engines.duckdb import DuckDBEngine
+from recsys.engines.duckdb import DuckDBEngine, unopened
 from recsys.errors import InputError, RecsysError
 from recsys.inputs import arrow, delimited
 from recsys.inputs.delimited import file_literal
@@ -167,9 +167,7 @@ class Opener(ExitStack):
                 f"attach {literal(str(path.absolute()))} as {name} (read_only, type duckdb)"
             )
         except self.engine.errors as error:
-            if "lock" in str(error):
-                raise InputError(f"{path} is locked: another program is writing to it.") from None
-            raise InputError(f"Cannot read the database {path}: {gist(error)}") from None
+            raise unopened(path, error) from None
         self.callback(self._execute, f"detach {name}")
         return name
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from recsys.errors import without_passwords
 from recsys.settings import Settings
+from recsys.settings.inputs import OTHER_LEVELS
 
 if TYPE_CHECKING:
     from recsys.jobs.init import Overview
@@ -40,11 +41,11 @@ def starter_file(chosen: Mapping[str, Mapping[str, Any]], overview: "Overview") 
 
 
 def _hints(overview: "Overview") -> dict[str, dict[str, Any]]:
-    default = Settings()
+    default, guarded = Settings(), overview.sensitive + overview.sensitive_within
     headers: dict[str, dict[str, None]] = {}
     for cells in overview.inputs.values():
         for role, header in cells.columns.items():
-            headers.setdefault(role, {})[header] = None
+            headers.setdefault("levels" if role in OTHER_LEVELS else role, {})[header] = None
     return {
         "input": overview.queries,
         "columns": {
@@ -52,7 +53,7 @@ def _hints(overview: "Overview") -> dict[str, dict[str, Any]]:
         },
         "run": {"method": default.run.method, "out": "recommendations.csv"},
         "lists": default.lists.model_dump(include={"top", "per_subclass", "per_class"}),
-        "filters": {"exclude_classes": [], "exclude_products": [], "allow": overview.sensitive},
+        "filters": {"exclude_classes": [], "exclude_products": [], "allow": guarded},
         "engine": {"db": default.engine.db, "memory_limit": "4GB", "threads": 4},
     }
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, Self
 
+from recsys.checks import run_checks
 from recsys.errors import InputError
 from recsys.inputs import Source, read_sales
 from recsys.jobs.campaigns import Campaign, open_history
+from recsys.migrations import current_jobs, upgrade_tables
 from recsys.pipeline import Pipeline
+from recsys.publishing import publish
 from recsys.session import Session
-from recsys.store import publish
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -24,6 +26,14 @@ TABLES = {
     "score_bins": "source, bin",
     "uplift": "position",
 }
+LACKING = {
+    "date": "The sales have no dates, so all count as made since the campaign.",
+    "amount": "The sales have no amounts, so revenue and spend count lines.",
+}
+UNKNOWN = (
+    "unknown. With no control group these figures are not causal: customers buy some listed"
+    " products anyway. Set lists.control_share for the next campaign."
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +64,11 @@ class Acceptance:
             ("Customers", "{customers:,}, of whom {control_customers:,} in the control group"),
             ("Orders", "{orders_accepting:,} of {orders:,} held a listed product ({order_share})"),
             ("Accepted", "{accepted:,} of {offered:,} listed products ({acceptance_rate})"),
-            ("Revenue", "{accepted_revenue:,.2f} of {revenue:,.2f}, a boost of {revenue_boost}"),
+            (
+                "Revenue",
+                "{revenue_share} went to listed products ({accepted_revenue:,.2f} of"
+                " {revenue:,.2f}). This is a share, not a gain: some would have been bought anyway",
+            ),
             (
                 "New subclass",
                 "{accepted_new_subclass_share} of accepted, {offered_new_subclass_share} of listed",
@@ -67,27 +81,29 @@ class Acceptance:
         shares = {
             name: "n/a" if value is None else f"{value:.2%}"
             for name, value in figures.items()
-            if name.endswith(("_share", "_rate", "_boost"))
+            if name.endswith(("_share", "_rate"))
         }
+        if figures["caveat"]:
+            yield "Caution", figures["caveat"]
         for label, line in lines:
             yield label, line.format_map(figures | shares)
-        yield "Uplift", self._verdict()
-
-    def _verdict(self) -> str:
         if not len(self.uplift):
-            return (
-                "unknown. With no control group these figures are not causal: customers buy some"
-                " listed products anyway. Set lists.control_share for the next campaign."
-            )
-        row = self.uplift.to_pylist()[0]
-        estimate = f"{row['uplift']:+.4f} {row['measure']} a customer"
-        if row["low"] is None:
-            return f"{estimate}, but the groups are too small for an interval"
-        return f"{estimate} (95% interval {row['low']:+.4f} to {row['high']:+.4f}): " + (
-            "not distinguishable from chance"
-            if row["low"] <= 0 <= row["high"]
-            else "more than chance explains"
-        )
+            yield "Uplift", UNKNOWN
+        for number, row in enumerate(self.uplift.to_pylist()):
+            yield "" if number else "Uplift", f"{row['measure']}: {_verdict(row)}"
+
+
+def _verdict(row: dict[str, Any]) -> str:
+    """The conclusion comes first, so that no figure is taken for more than it shows."""
+    estimate = f"{row['uplift']:+.4f} a customer"
+    if row["low"] is None:
+        return f"no effect shown. The groups are too small to judge {estimate}"
+    interval = f"95% interval {row['low']:+.4f} to {row['high']:+.4f}"
+    if row["low"] > 0:
+        return f"a gain of {row['uplift']:.4f} a customer ({interval})"
+    if row["high"] < 0:
+        return f"a loss of {-row['uplift']:.4f} a customer ({interval})"
+    return f"no effect shown. The difference, {estimate}, could be chance ({interval})"
 
 
 def acceptance(
@@ -109,10 +125,13 @@ def acceptance(
         last_sale = pipeline.facts["last_date"]
         last_day = last_sale and min(last_sale, end - timedelta(1))
         pipeline.facts.update(campaign=campaign, first_day=first_day, last_day=last_day)
-        pipeline.graph.given["last_products"] = pipeline.engine.stored_name("products")
+        pipeline.build("purchases_since", "customer_outcomes", "campaign_members")
+        caveats = run_checks(pipeline, "acceptance", first_day=first_day, end=end - timedelta(1))
+        pipeline.facts["caveat"] = " ".join([*caveats, *_lacking(pipeline)]) or None
+        if not {"class", "subclass"} & {*pipeline.facts["columns"]}:
+            _use_last_taxonomy(pipeline)
         pipeline.build(*(f"acceptance_{name}" for name in TABLES))
         result = Acceptance.stored(pipeline)
-        _check_sales(pipeline, result)
         tables = {f"acceptance_{name}": pipeline.table(f"acceptance_{name}") for name in TABLES}
         publish(pipeline, "acceptance", tables)
     return result
@@ -127,16 +146,16 @@ def _find(name: str, recorded: dict[str, Campaign]) -> Campaign:
     return recorded[name]
 
 
-def _check_sales(pipeline: Pipeline, result: Acceptance) -> None:
-    facts = pipeline.facts
-    if not result.summary["orders"]:
-        raise InputError(
-            f"The transactions hold no purchase from {facts['first_day']} to"
-            f" {facts['as_of'] - timedelta(1)} by anyone who was sent the campaign's lists."
-        )
-    if not facts["last_date"]:
-        pipeline.progress.note("The sales have no dates, so all count as made since the campaign.")
-    elif facts["first_date"] > facts["first_day"]:
-        pipeline.progress.note(f"The sales begin on {facts['first_date']}, after the campaign did.")
-    if "amount" not in facts["columns"]:
-        pipeline.progress.note("The sales have no amounts, so revenue and spend count lines.")
+def _lacking(pipeline: Pipeline) -> Iterator[str]:
+    for column, caveat in LACKING.items():
+        if column not in pipeline.facts["columns"]:
+            pipeline.progress.note(caveat)
+            yield caveat
+
+
+def _use_last_taxonomy(pipeline: Pipeline) -> None:
+    engine, last = pipeline.engine, current_jobs(pipeline.engine)["run"]
+    steps = {"products", "guarded_products"}.intersection(last.tables)
+    pipeline.graph.given.update({step: engine.stored_name(step) for step in steps})
+    upgrade_tables(pipeline, last)
+    pipeline.facts["columns"] = sorted({*pipeline.facts["columns"], "class", "subclass"})

@@ -1,12 +1,15 @@
 """The history of campaigns: what was listed for whom, and when."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 
 from recsys.errors import InputError
 from recsys.pipeline import Pipeline
+from recsys.publishing import Changes
 from recsys.quoting import literal
-from recsys.store import stored_jobs
+from recsys.store import Job, stored_jobs
 
 # Each table of the history, and the step that makes a campaign's rows of it.
 HISTORY = {
@@ -20,6 +23,7 @@ HISTORY = {
 class Campaign:
     as_of: date
     method: str
+    control_share: float
 
 
 def open_history(pipeline: Pipeline) -> dict[str, Campaign]:
@@ -29,7 +33,10 @@ def open_history(pipeline: Pipeline) -> dict[str, Campaign]:
         return {}
     pipeline.graph.given.update({table: engine.stored_name(table) for table in HISTORY})
     rows = engine.fetch(f"select * from {engine.stored_name('campaigns')} order by as_of, campaign")
-    return {row["campaign"]: Campaign(row["as_of"], row["method"]) for row in rows.to_pylist()}
+    return {
+        row["campaign"]: Campaign(row["as_of"], row["method"], row["control_share"])
+        for row in rows.to_pylist()
+    }
 
 
 def check_name(name: str | None, replace: bool, recorded: dict[str, Campaign]) -> None:
@@ -41,7 +48,7 @@ def check_name(name: str | None, replace: bool, recorded: dict[str, Campaign]) -
     elif name in recorded and not replace:
         raise InputError(
             f"The campaign {name!r} is already recorded, as of {recorded[name].as_of}."
-            " Choose another name, or add --replace to record it anew."
+            " Choose another name, or add --replace to record it and write its files anew."
         )
 
 
@@ -59,7 +66,36 @@ def still_resting(pipeline: Pipeline, name: str | None, recorded: dict[str, Camp
     ]
 
 
-def changes_to_history(pipeline: Pipeline, name: str) -> tuple[dict[str, str], dict[str, str]]:
-    """The tables to append, and the rows to delete first, as `publish` takes them."""
-    append = {table: pipeline.table(step) for table, step in HISTORY.items()}
-    return append, dict.fromkeys(HISTORY, f"campaign = {literal(name)}")
+def keep_control_group(
+    pipeline: Pipeline, recorded: dict[str, Campaign], jobs: Mapping[str, Job]
+) -> None:
+    """Carries the latest campaign's control group on. Only a share that is set changes it."""
+    settings, note = pipeline.settings, pipeline.progress.note
+    pipeline.facts.update(control_seed=settings.run.seed, has_history=bool(recorded))
+    name = next(reversed(recorded), None)
+    if name is None or not (earlier := recorded[name].control_share):
+        return
+    pipeline.facts["control_seed"] = jobs["history"].facts["control_seed"]
+    share = settings.lists.control_share
+    if "control_share" not in settings.lists.model_fields_set:
+        pipeline.settings = settings.changed({"lists.control_share": earlier})
+        note(f"The control group of {name} is kept. To end it, set lists.control_share to 0.")
+    elif share < earlier and pipeline.facts["campaign"]:
+        change = f"shrinks from {earlier:g} to {share:g}" if share else "ends"
+        note(
+            f"The control group of {name} {change} with this campaign (lists.control_share)."
+            " Its former members get lists, which spoils the uplift of the campaigns that are"
+            " still being judged. `recsys acceptance` will mark those."
+        )
+
+
+def add_to_history(changes: Changes, name: str) -> None:
+    pipeline = changes.pipeline
+    for table, step in HISTORY.items():
+        changes.tables.delete[table] = f"campaign = {literal(name)}"
+        changes.tables.append[table] = pipeline.table(step)
+    facts = dict(changes.jobs.get("history", Job()).facts)
+    written = (str(Path(file).resolve()) for file in changes.files)
+    facts["files"] = sorted({*facts.get("files", ()), *written})
+    facts["control_seed"] = pipeline.facts["control_seed"]
+    changes.jobs["history"] = Job(sorted(HISTORY), facts=facts)

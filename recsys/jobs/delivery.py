@@ -1,16 +1,13 @@
 """Writes one JSON record a customer, holding their recommendations and their usuals."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from pathlib import Path
 
 import duckdb
 import numpy as np
 import pyarrow as pa
 
 from recsys.engines.base import whole_customers
-from recsys.errors import RecsysError
 from recsys.numeric.arrays import column, starts_run
-from recsys.output import replacing
 from recsys.pipeline import Pipeline
 from recsys.quoting import literal
 
@@ -18,23 +15,16 @@ LISTS = ("recommendations", "usuals")
 ITEM = ["rank", "product_id", "score", "name", "class", "subclass", "source", "reason"]
 
 
-@contextmanager
-def delivering(pipeline: Pipeline, out: str) -> Iterator[None]:
-    """Writes the records at once, and moves them to `out` when the block succeeds."""
+def write_records(pipeline: Pipeline, draft: Path) -> None:
     # The nesting is done in Arrow, because no one query does it on every engine.
     select = f"select * from {pipeline.table('delivery')} as items order by customer_key, rank"
     rows = pipeline.engine.read(select)
     schema = _records(rows.schema.empty_table()).schema
     batches = (part for batch in whole_customers(rows) for part in _records(batch).to_batches())
-    with replacing(out) as partial:
-        with duckdb.connect(config={"threads": 1}) as connection:
-            connection.register("records", pa.RecordBatchReader.from_batches(schema, batches))
-            try:
-                options = "format json, use_tmp_file false"
-                connection.execute(f"copy records to {literal(str(partial))} ({options})")
-            except duckdb.Error as error:
-                raise RecsysError(f"Could not write {out}: {error}") from error
-        yield
+    with duckdb.connect(config={"threads": 1}) as connection:
+        connection.register("records", pa.RecordBatchReader.from_batches(schema, batches))
+        options = "format json, use_tmp_file false"
+        connection.execute(f"copy records to {literal(str(draft))} ({options})")
 
 
 def _records(rows: pa.Table) -> pa.Table:

@@ -17,7 +17,7 @@ SALES = """
 """
 PRODUCTS = """
     select product_id, product_category as class, product_type as subclass,
-        manufacturer_id as brand,
+        department, manufacturer_id as brand,
         concat_ws(', ', product_type, package_size, if(brand = 'Private', 'own label', null))
             as name
     from {}

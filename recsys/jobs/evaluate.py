@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 from recsys.errors import InputError
 from recsys.inputs import Source, read_sales
 from recsys.pipeline import Pipeline
+from recsys.publishing import publish
 from recsys.session import Session
-from recsys.store import publish
+from recsys.settings.lists import RUN_FILES
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 BASELINES = {"new": "popular", "repeat": "frequent"}
+NOT_APPLIED = {"lists.top", "lists.control_share", "lists.rest_weeks"} | RUN_FILES
 
 
 def evaluate(
@@ -35,6 +37,7 @@ def evaluate(
     dates = [dates] if isinstance(dates, str | date) else dates
     names = [settings.changed({"run.method": name}).run.method for name in methods]
     days = [settings.changed({"run.as_of": day}).run.as_of for day in dates] or [settings.run.as_of]
+    session.note_unused(session.changes.keys() & NOT_APPLIED, "a back-test does not apply it")
     with session.new_job(settings) as pipeline:
         read_sales(pipeline, transactions, products, dated=bool(dates))
         results = back_test(pipeline, names or [settings.run.method], [day for day in days if day])

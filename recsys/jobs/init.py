@@ -27,7 +27,9 @@ class Overview:
     """The numbers of lines, returns, customers, products, classes and subclasses."""
     lines_left_out: dict[str, int]
     sensitive: list[str]
-    """The classes and subclasses that are not offered unless `filters.allow` names them."""
+    """The names for which the guard keeps products out."""
+    sensitive_within: list[str]
+    """The subclasses within those that it would keep out by their own names."""
     problems: list[str]
     queries: dict[str, str]
     """Suggestions for `input.transactions_query` and `input.products_query`."""
@@ -94,6 +96,7 @@ def _look(pipeline: Pipeline, inputs: dict[str, Cells]) -> Overview:
         sizes=found["size"],
         lines_left_out=found["left out"],
         sensitive=list(found["sensitive"]),
+        sensitive_within=list(found["sensitive within"]),
         problems=problems,
         queries=queries,
     )

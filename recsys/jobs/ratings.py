@@ -4,14 +4,15 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from recsys.checks import run_checks
 from recsys.errors import InputError
 from recsys.inputs import Source, input_paths, read_table
 from recsys.jobs.rating_plan import clustering, stage, stand_in
-from recsys.output import check_destination, exporting
+from recsys.output import check_destination
 from recsys.pipeline import Pipeline
+from recsys.publishing import Changes
 from recsys.session import Session
-from recsys.settings import Settings
-from recsys.store import publish
+from recsys.settings.lists import RUN_FILES
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class RatingSummary:
     short_lists: int
     """The customers who got fewer than `lists.top` products, with nothing left to offer."""
     sensitive: list[str]
-    """The classes and subclasses withheld because of their names."""
+    """The names for which the guard keeps products out."""
     table: str
     out: str | None
 
@@ -45,16 +46,13 @@ def predict_ratings(
 ) -> RatingSummary:
     """Predicts a rating for each customer and product in `pairs`, as the table `predictions`."""
     settings = session.settings.changed({"ratings.method": method, "ratings.clusters": clusters})
-    _check_out(out, settings, ratings, pairs)
+    _check_options(session, out, ratings, pairs)
     with session.new_job(settings) as pipeline:
         stage(pipeline, ratings, wanted="asked_pairs")
         _plan(pipeline, "predictions")
         read_table(pipeline, "pairs", pairs)
         summary = _build(pipeline, out)
-        select = (
-            "select customer_id, product_id, prediction, source"
-            f" from {pipeline.table('predictions')} as predictions order by position"
-        )
+        select = "select customer_id, product_id, prediction, source from {} t order by position"
         _publish(pipeline, "ratings predict", select, out)
     return summary
 
@@ -73,11 +71,12 @@ def recommend_from_ratings(
     flags = {"ratings.method": method, "ratings.clusters": clusters, "lists.top": top}
     # Ratings say nothing of this week's stock.
     settings = session.settings.changed(flags | {"filters.drop_collapsed": False})
-    _check_out(out, settings, ratings, products)
+    _check_options(session, out, ratings, products)
     with session.new_job(settings) as pipeline:
         stage(pipeline, ratings, products, wanted="unrated_candidates")
         _plan(pipeline, "rating_recommendations")
         _check_catalogue(pipeline)
+        run_checks(pipeline, "catalogue")
         pipeline.facts["method"] = "rating"  # the caps read `rating_scores`
         stand_in(pipeline, audience="raters", blocked="known_ratings", popularity="best_rated")
         summary = replace(
@@ -85,14 +84,14 @@ def recommend_from_ratings(
             short_lists=pipeline.fetch("short_rating_lists")["customers"][0].as_py(),
             sensitive=_review_filters(pipeline),
         )
-        select = f"select * from {pipeline.table('rating_recommendations')} as lists"
-        _publish(pipeline, "ratings recommend", select, out)
+        _publish(pipeline, "ratings recommend", "select * from {} t", out)
     return summary
 
 
-def _check_out(out: str | Path | None, settings: Settings, *inputs: Source | None) -> None:
+def _check_options(session: Session, out: str | Path | None, *inputs: Source | None) -> None:
+    session.note_unused(session.changes.keys() & RUN_FILES, "it belongs to `recsys run`")
     if out:
-        check_destination(out, input_paths(settings, *inputs))
+        check_destination(out, input_paths(session.settings, *inputs))
 
 
 def _check_catalogue(pipeline: Pipeline) -> None:
@@ -111,7 +110,7 @@ def _review_filters(pipeline: Pipeline) -> list[str]:
     names: dict[str, list[str]] = defaultdict(list)
     for row in pipeline.fetch("filter_details", order="topic, name").to_pylist():
         names[row["topic"]].append(row["name"])
-    sensitive = names.pop("sensitive", [])
+    sensitive = names.pop("sensitive", []) + names.pop("sensitive within", [])
     for setting, unknown in names.items():
         pipeline.progress.note(f"{setting} names what the catalogue lacks: {', '.join(unknown)}.")
     return sensitive
@@ -159,6 +158,7 @@ def _publish(pipeline: Pipeline, job: str, select: str, out: str | Path | None) 
         result: pipeline.table(result),
         f"{result}_left_out": pipeline.table("left_out_ratings"),
     }
-    pipeline.progress.step("writing the output", 1, 1)
-    with exporting(pipeline.engine, select, out):
-        publish(pipeline, job, tables)
+    changes = Changes(pipeline)
+    changes.add_results(job, tables)
+    changes.add_file(out, result, select)
+    changes.commit()

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from recsys.errors import InputError, RecsysError
+from recsys.errors import InputError
 from recsys.jobs.acceptance import Acceptance
 from recsys.jobs.last_run import inputs_of, last_run
 from recsys.jobs.rules import rule_table, side
@@ -17,8 +17,8 @@ from recsys.store import stored_jobs
 MOST_SAMPLES = 100
 
 
-def report(session: Session, out: str | Path = "report.html", *, samples: int = 4) -> Path:
-    """Writes one HTML file that works offline. It names `samples` customers and their habits.
+def report(session: Session, out: str | Path = "report.html", *, samples: int = 0) -> Path:
+    """Writes one HTML file that works offline. It names no customer but the `samples`.
 
     The last evaluation and the last acceptance are included, where there are any.
     """
@@ -34,11 +34,8 @@ def report(session: Session, out: str | Path = "report.html", *, samples: int = 
     contents["acceptance"] = _acceptance(session) if "acceptance" in jobs else None
     session.progress.step("drawing the charts", 1, 1)
     page = render(contents, described=described, side=side)
-    try:
-        with replacing(out) as partial:
-            partial.write_text(page, encoding="utf-8")
-    except OSError as error:
-        raise RecsysError(f"Could not write {out}: {error}") from error
+    with replacing(out) as draft:
+        draft.write_text(page, encoding="utf-8")
     return Path(out)
 
 
@@ -62,7 +59,7 @@ def _run(pipeline: Pipeline) -> dict[str, Any]:
         "summary": pipeline.fetch("run_summary").to_pylist()[0],
         "segments": segments.to_pylist(),
         "quality": list(quality(segments)),
-        "rules": rule_table(pipeline).to_pylist(),
+        "rules": rule_table(pipeline, discreet=True).to_pylist(),
         "weights": [],
     } | {name: pipeline.fetch(*source).to_pylist() for name, source in orders.items()}
 

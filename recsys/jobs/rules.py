@@ -25,20 +25,26 @@ def rules(session: Session, *, level: str | None = None, in_class: str | None = 
     """
     if level not in (None, *LEVELS):
         raise InputError(f"--level is class or subclass, not {level!r}.")
-    with last_run(session) as pipeline:
-        preview(pipeline, session.changes, "rules", ["rules"])
+    with last_run(session, previews="rules.") as pipeline:
+        preview(pipeline, session.settings.as_set(), "rules", ["rules"])
         if in_class is not None:
             _check_class(pipeline, in_class)
         return rule_table(pipeline, level, in_class)
 
 
 def rule_table(
-    pipeline: Pipeline, level: str | None = None, in_class: str | None = None
+    pipeline: Pipeline,
+    level: str | None = None,
+    in_class: str | None = None,
+    *,
+    discreet: bool = False,
 ) -> "pa.Table":
     # With fewer than two levels of taxonomy, both levels hold the same rules.
     distinct = LEVELS if set(LEVELS) <= set(pipeline.facts["columns"]) else LEVELS[:1]
     levels = (level,) if level else distinct
-    return pipeline.fetch("rule_table", STRONGEST_FIRST, levels=levels, in_class=in_class)
+    return pipeline.fetch(
+        "rule_table", STRONGEST_FIRST, levels=levels, in_class=in_class, discreet=discreet
+    )
 
 
 def side(rule: Mapping[str, Any], name: str) -> str:

@@ -1,19 +1,21 @@
 """The main job: from sales lines to every customer's list."""
 
 from collections.abc import Mapping
-from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
 
+from recsys.checks import run_checks
 from recsys.errors import InputError
 from recsys.inputs import Source, input_paths, read_sales, read_table
-from recsys.jobs import campaigns, model
+from recsys.inputs.roles import listed
+from recsys.jobs import campaigns, model, outbox
 from recsys.jobs.summary import SUMMARY_STEPS, Summary, final_table, summarise
-from recsys.output import check_destination
+from recsys.migrations import current_jobs
 from recsys.pipeline import Pipeline
+from recsys.publishing import Changes
 from recsys.session import Session
 from recsys.settings import Settings
-from recsys.store import publish, stored_jobs
+from recsys.store import Job, stored_jobs
 
 
 def run(
@@ -39,27 +41,35 @@ def run(
     """
     flags = {"run.method": method, "run.as_of": as_of, "lists.top": top}
     settings = session.settings.changed(flags | {"run.out": out, "run.deliver": deliver})
-    if settings.run.method == "usuals":
-        _check_usuals(campaign, settings)
+    recommends = settings.run.method != "usuals"
+    if not recommends:
+        _check_usuals(campaign, deliver)
+        session.note_unused(["run.deliver"] * bool(settings.run.deliver), "usuals go to --out")
+        session.note_unused(["--reuse-model"] * reuse_model, "usuals have no model")
+        settings = settings.without("run.deliver")
     side_files = _side_files(settings, customers=customers, withheld=withheld, ranges=ranges)
-    _check_destinations(settings, [transactions, products, *side_files.values()])
+    outbox.check_files(
+        settings, input_paths(settings, transactions, products, *side_files.values())
+    )
     with session.new_job(settings) as pipeline:
-        recorded = campaigns.open_history(pipeline)
+        jobs, recorded = current_jobs(pipeline.engine), campaigns.open_history(pipeline)
         campaigns.check_name(campaign, replace, recorded)
+        pipeline.facts.update(method=settings.run.method, campaign=campaign)
+        if not campaign:
+            outbox.spare_campaigns(pipeline, jobs, named={"out": out, "deliver": deliver})
+        if recommends:
+            campaigns.keep_control_group(pipeline, recorded, jobs)
         read_sales(pipeline, transactions, products)
         _check_columns(pipeline, side_files)
-        _check_recent(pipeline)
-        pipeline.facts.update(method=settings.run.method, campaign=campaign)
-        recommends = settings.run.method != "usuals"
         resting = campaigns.still_resting(pipeline, campaign, recorded) if recommends else []
         _restrict(pipeline, side_files, resting)
-        reused = model.take_over(pipeline) if reuse_model and recommends else []
-        steps = final_steps(pipeline)
-        if reuse_model:
-            model.check_nothing_to_fit(pipeline, steps)
-        pipeline.build(*steps)
+        reused = _reuse(pipeline, jobs) if reuse_model and recommends else None
+        run_checks(pipeline, "run")
+        run_checks(pipeline, "catalogue")
+        pipeline.build(*final_steps(pipeline))
         summary = summarise(pipeline)
-        _publish(pipeline, reused)
+        _check_lists(pipeline, summary, jobs)
+        _publish(pipeline, reused, session.settings)
     return summary
 
 
@@ -83,15 +93,15 @@ def _is_inspected(pipeline: Pipeline) -> bool:
     return pipeline.facts["method"] != "usuals" or "run" not in stored_jobs(pipeline.engine)
 
 
-def _check_usuals(campaign: str | None, settings: Settings) -> None:
+def _check_usuals(campaign: str | None, deliver: str | Path | None) -> None:
     if campaign is not None:
         raise InputError(
             "--campaign records offers of new products, and usuals are none."
             " To send usuals with a campaign, use another --method with --deliver."
         )
-    if settings.run.deliver:
+    if deliver:
         raise InputError(
-            "--deliver (run.deliver) sends the usuals with another method's recommendations."
+            "--deliver sends the usuals with another method's recommendations."
             " Choose that --method, or write the usuals alone with --out."
         )
 
@@ -104,17 +114,6 @@ def _side_files(settings: Settings, **given: Source | None) -> dict[str, Source]
     return {kind: source for kind, source in sources.items() if source is not None}
 
 
-def _check_destinations(settings: Settings, sources: list[Source | None]) -> None:
-    out, deliver = settings.run.out, settings.run.deliver
-    inputs = input_paths(settings, *sources)
-    if out:
-        check_destination(out, inputs)
-    if deliver:
-        check_destination(deliver, inputs, [".jsonl"])
-    if out and deliver and Path(out).resolve() == Path(deliver).resolve():
-        raise InputError(f"--out and --deliver both name {out}. Give each its own file.")
-
-
 def _check_columns(pipeline: Pipeline, side_files: Mapping[str, Source]) -> None:
     columns = pipeline.facts["columns"]
     if pipeline.settings.lists.margin_exponent and "margin" not in columns:
@@ -125,15 +124,36 @@ def _check_columns(pipeline: Pipeline, side_files: Mapping[str, Source]) -> None
         raise InputError("filters.drop_collapsed needs a date column in the transactions.")
 
 
-def _check_recent(pipeline: Pipeline) -> None:
-    """A stale extract would put empty lists in the place of the last good ones."""
-    as_of, last = pipeline.facts["as_of"], pipeline.facts["last_date"]
-    days = pipeline.settings.candidates.days
-    if last and (as_of - last).days > days and pipeline.settings.run.method != "usuals":
+def _check_lists(pipeline: Pipeline, summary: Summary, jobs: Mapping[str, Job]) -> None:
+    """Whatever the cause, lists that are all empty replace nothing and are no campaign."""
+    if summary.recommendations or summary.control_customers:
+        return
+    if summary.sensitive:
         raise InputError(
-            f"The sales end on {last}, so nothing sold in the {days} days before --as-of {as_of}"
-            " (candidates.days). Use newer sales, or leave --as-of out."
+            f"Every list would be empty, since the guard keeps out {listed(summary.sensitive, 5)}."
+            " If that is what you sell, set filters.guard = false, or name it in filters.allow."
         )
+    run = pipeline.settings.run
+    has_files = any(file and Path(file).exists() for file in (run.out, run.deliver))
+    if summary.campaign or has_files or ("usuals" if run.method == "usuals" else "run") in jobs:
+        raise InputError(
+            "Every list would be empty, so nothing was changed. What the customers could be"
+            " offered has been bought, withheld or rested, is not stocked, or has not sold lately."
+        )
+
+
+def _reuse(pipeline: Pipeline, jobs: Mapping[str, Job]) -> model.Model | None:
+    method, for_campaign = pipeline.facts["method"], bool(pipeline.facts["campaign"])
+    if for_campaign and method != "popular" and model.is_lost(jobs, method):
+        pipeline.progress.note(
+            "An earlier recsys let a trial replace the campaigns' model, so it is fitted anew."
+        )
+        return None
+    found = model.find(jobs, method, for_campaign=for_campaign)
+    if found:
+        model.take_over(pipeline, found)
+    model.check_nothing_to_fit(pipeline, final_steps(pipeline))
+    return found
 
 
 def _restrict(pipeline: Pipeline, side_files: Mapping[str, Source], resting: list[str]) -> None:
@@ -144,22 +164,21 @@ def _restrict(pipeline: Pipeline, side_files: Mapping[str, Source], resting: lis
     pipeline.facts.update(restrictions=restrictions, recent_campaigns=resting)
 
 
-def _publish(pipeline: Pipeline, reused: list[str]) -> None:
-    """Writes the files aside, stores the tables and the history together, then moves the files."""
-    run, campaign = pipeline.settings.run, pipeline.facts["campaign"]
-    out = final_table(pipeline), run.out
-    append, delete = campaigns.changes_to_history(pipeline, campaign) if campaign else ({}, {})
-    with ExitStack() as files:
-        if run.deliver:
-            from recsys.jobs.delivery import delivering
+def _publish(pipeline: Pipeline, reused: model.Model | None, standing: Settings) -> None:
+    run, changes, tables = pipeline.settings.run, Changes(pipeline), pipeline.kept()
+    if run.method == "usuals":
+        # Under names of their own, since those of a run are not this job's to take.
+        inspected = tables if _is_inspected(pipeline) else {}
+        tables = {f"usuals_{step}": table for step, table in inspected.items()}
+        changes.add_results("usuals", tables | {"usuals": pipeline.table("usuals")})
+    else:
+        model.add_run(changes, tables, reused)
+    changes.add_file(run.out, final_table(pipeline))
+    if run.deliver:
+        from recsys.jobs.delivery import write_records
 
-            files.enter_context(delivering(pipeline, run.deliver))
-        tables = pipeline.kept()
-        if run.method == "usuals":
-            # Under names of their own, since those of a run are not this job's to take.
-            inspected = tables if _is_inspected(pipeline) else {}
-            tables = {f"usuals_{step}": table for step, table in inspected.items()}
-            publish(pipeline, "usuals", tables | {"usuals": pipeline.table("usuals")}, out=out)
-        else:
-            model.record_fit(pipeline, tables)
-            publish(pipeline, "run", tables, retain=reused, append=append, delete=delete, out=out)
+        changes.files[run.deliver] = lambda draft, _: write_records(pipeline, draft)
+    if campaign := pipeline.facts["campaign"]:
+        campaigns.add_to_history(changes, campaign)
+        outbox.mark_as_campaigns(changes, standing)
+    changes.commit()

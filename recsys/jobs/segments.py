@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from recsys.errors import InputError
 from recsys.jobs.last_run import inputs_of, last_run, preview
-from recsys.output import check_destination, exporting
+from recsys.output import check_destination, export, replacing
 from recsys.pipeline import Pipeline
 from recsys.session import Session
 
@@ -30,8 +30,10 @@ def segments(
         if out:
             check_destination(out, inputs_of(session, pipeline))
         table = segment_table(pipeline, top)
-        with exporting(pipeline.engine, _members(pipeline), out):
-            return table
+        if out:
+            with replacing(out) as draft:
+                export(pipeline.engine, _members(pipeline), draft, out)
+        return table
 
 
 def members(session: Session, *, method: str | None = None) -> "pa.Table":
@@ -56,8 +58,8 @@ def quality(table: "pa.Table") -> Iterator[tuple[str, str]]:
 
 @contextmanager
 def _segmented(session: Session, method: str | None) -> Iterator[Pipeline]:
-    changes = session.changes | ({"segments.method": method} if method else {})
-    with last_run(session) as pipeline:
+    changes = session.settings.as_set() | ({"segments.method": method} if method else {})
+    with last_run(session, previews="segments.") as pipeline:
         preview(pipeline, changes, "segments", FITTED)
         yield pipeline
 

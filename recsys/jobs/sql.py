@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import UndefinedError
 
 from recsys.errors import InputError
-from recsys.jobs.last_run import last_run
+from recsys.jobs.last_run import differing, last_run
 from recsys.pipeline import Pipeline
 from recsys.quoting import identifier, literal
 from recsys.session import Session
@@ -54,7 +54,9 @@ def sql(
     # Also refuses an unknown method or dialect.
     asked = session.settings.changed({"run.method": method, "engine.name": dialect})
     with session.new_job(session.settings, writes=False) as pipeline:
-        jobs = stored_jobs(pipeline.engine).keys() - {"history"}
+        jobs = {
+            name for name, job in stored_jobs(pipeline.engine).items() if "sources" in job.facts
+        }
     if job == "run" and "usuals" in jobs and (method == "usuals" or "run" not in jobs):
         job = "usuals"
     if job not in jobs and job != "run":
@@ -67,9 +69,14 @@ def sql(
         script = _rehearsed(asked, _standard_facts(asked), asked.engine.name, step, about)
         return _deliver(replace(script, entries=_chosen(script, step, upstream)), asked, out)
 
-    with last_run(session, job) as pipeline:
+    with last_run(session, job, previews="") as pipeline:
         script = _executed(pipeline, job)
         settings = pipeline.settings.changed(changes)
+        in_file = session.options().keys() - session.changes.keys()
+        session.note_unused(
+            differing(settings, session.options()) & in_file,
+            "the last run did not have them. To see the SQL that they would give, use --set",
+        )
         dialect = dialect or script.dialect
         same = settings.model_dump() == pipeline.settings.model_dump() and dialect == script.dialect
         if not same or (step and job in RUNS and not _named(script.entries, step)):

@@ -32,7 +32,9 @@ class Summary:
     rules: dict[str, int]
     segments: int
     sensitive: list[str]
-    """The classes and subclasses withheld because of their names."""
+    """The names for which the guard keeps products out."""
+    sensitive_within: list[str]
+    """The subclasses within those that it would keep out by their own names."""
     collapsed: int
     """The products left out because their sales have just collapsed."""
     withheld: int
@@ -68,6 +70,7 @@ def summarise(pipeline: Pipeline) -> Summary:
         rules=details.pop("rules", {}),
         segments=len(details.pop("segments", {})),
         sensitive=list(details.pop("sensitive", {})),
+        sensitive_within=list(details.pop("sensitive within", {})),
         table=f"{settings.engine.schema_name}.{final_table(pipeline)}",
         out=settings.run.out,
         deliver=settings.run.deliver,

@@ -53,6 +53,20 @@ class Settings(Section):
         """A copy with each `section.key` replaced. A value of None changes nothing."""
         return _validate(self.model_dump(exclude_unset=True), changes)
 
+    def without(self, key: str) -> "Settings":
+        """A copy with the setting `section.key` back at its default."""
+        values = self.model_dump(exclude_unset=True)
+        section, _, name = key.partition(".")
+        values.get(section, {}).pop(name, None)
+        return _validate(values, {})
+
+    def as_set(self) -> dict[str, Any]:
+        """The values that were set, by `section.key`."""
+        sections = self.model_dump(exclude_unset=True).items()
+        return {
+            f"{section}.{key}": value for section, own in sections for key, value in own.items()
+        }
+
 
 def load_settings(config: str | Path | None, changes: Mapping[str, object]) -> Settings:
     """The settings in `config` (or in `recsys.toml`, if there is one), with `changes` on top."""

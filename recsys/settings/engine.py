@@ -1,5 +1,6 @@
 """Where the SQL runs and where it comes from."""
 
+import re
 from typing import Literal, Self
 
 from pydantic import ByteSize, Field, TypeAdapter, ValidationError, model_validator
@@ -8,11 +9,15 @@ from recsys.errors import InputError
 from recsys.settings.base import Count, Location, Section
 
 POSTGRES_SCHEMES = ("postgresql://", "postgres://")
+# libpq's other form: "host=warehouse dbname=shop".
+POSTGRES_KEYWORDS = re.compile(
+    r"(?:[^;]*\s)?(?:host|hostaddr|port|dbname|user|password|passfile|service|sslmode)\s*=[^;]*$"
+)
 
 
 class EngineSettings(Section):
     name: Literal["duckdb", "spark", "postgres"] = "duckdb"
-    """The database that runs the SQL (`--engine`). A PostgreSQL URL as `db` implies `postgres`."""
+    """The database that runs the SQL (`--engine`). A PostgreSQL `db` implies `postgres`."""
     db: Location = "recommendations.duckdb"
     """Where results are stored (`--db`): a DuckDB file, a PostgreSQL URL, or for Spark a
     directory (by default `recommendations`) or `spark_catalog`."""
@@ -26,7 +31,8 @@ class EngineSettings(Section):
     @model_validator(mode="after")
     def _defaults_follow_each_other(self) -> Self:
         # Set behind pydantic's back, so that they still count as defaults in a changed copy.
-        if "name" not in self.model_fields_set and self.db.startswith(POSTGRES_SCHEMES):
+        is_postgres = self.db.startswith(POSTGRES_SCHEMES) or POSTGRES_KEYWORDS.match(self.db)
+        if "name" not in self.model_fields_set and is_postgres:
             self.__dict__["name"] = "postgres"
         if "db" not in self.model_fields_set and self.name == "spark":
             self.__dict__["db"] = "recommendations"

@@ -5,7 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from recsys.settings.base import Names, Section
+from recsys.settings.base import Days, Names, Section
+
+# The standard columns that `columns.levels` fills.
+OTHER_LEVELS = tuple(f"level_{number}" for number in range(1, 13))
 
 
 def _known_encoding(name: str) -> str:
@@ -41,6 +44,8 @@ class InputSettings(Section):
     """What stands before the decimals, where the values do not show it."""
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     """The encoding of text files that are not in UTF-8, UTF-16 or Windows-1252."""
+    closed_days: Days = 4
+    """The most days in a row without sales that are a closure, and not a gap in the extract."""
 
 
 class Columns(Section):
@@ -68,6 +73,8 @@ class Columns(Section):
     """The header of the upper level of the taxonomy."""
     subclass: Names = ()
     """The header of the lower level of the taxonomy."""
+    levels: Names = ()
+    """The headers of any further levels that are not recognised. Only the guard reads them."""
     name: Names = ()
     """The header of the product's name."""
     brand: Names = ()

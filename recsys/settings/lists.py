@@ -8,6 +8,9 @@ from pydantic import BeforeValidator, Field
 from recsys.settings.base import Count, Fraction, Location, Names, Section, Weight
 from recsys.settings.methods import DEFAULT_METHOD, Method
 
+# The settings for files that only `recsys run` reads or writes.
+RUN_FILES = {f"run.{name}" for name in ("out", "deliver", "customers", "withheld", "ranges")}
+
 
 def _iso_day(value: object) -> object:
     """Pydantic would read 20240601 as seconds since 1970."""
@@ -52,7 +55,8 @@ class ListSettings(Section):
     rest_weeks: int = Field(4, ge=0, le=520)
     """A product listed for a customer in a campaign is not offered to them for this long."""
     control_share: Annotated[Fraction, Field(lt=1)] = 0
-    """The share of customers whose lists are stored and not delivered, to measure the uplift."""
+    """The share of customers whose lists are stored and not delivered, to measure the uplift.
+    If it is not set, the latest campaign's control group is kept."""
 
 
 class FilterSettings(Section):
@@ -66,8 +70,12 @@ class FilterSettings(Section):
     """If set, only these classes are offered."""
     new_from_any_class: bool = False
     """Lets new products past `only_classes`."""
+    guard: bool = True
+    """Keeps out sensitive goods, such as tobacco and medicines, by their names."""
     allow: Names = ()
-    """Classes and subclasses to offer although their names look sensitive."""
+    """Names that the guard lets through although they look sensitive or like fees."""
+    words: Location | None = None
+    """A TOML file of more words for the guard."""
     drop_collapsed: bool | None = None
     """Leaves out products whose sales have just collapsed. By default, only `blend` does."""
 

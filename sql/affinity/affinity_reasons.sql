@@ -4,6 +4,7 @@
 select
     links.reason_key,
     case
+        when not links.may_name then 'Something new to try'
         when links.lift is null then '{{ own }}' || sources.{{ level }}_label
         else 'Goes with ' || sources.{{ level }}_label || ', which you buy'
     end as reason

@@ -5,7 +5,8 @@ select
     case
         when kinds.kind = 0 then 'New in the range'
         when kinds.kind = 1 then 'A favourite of shoppers who buy what you buy'
-        when kinds.kind = 2 then 'Because you buy ' || subclasses.subclass_label
+        when kinds.kind = 2 and {{ may_name('subclass', 'products.subclass_key') }}
+            then 'Because you buy ' || subclasses.subclass_label
         when products.new_buyers < 2 then 'Other shoppers have bought it'
         {% if 'date' in columns %}
         else cast(products.new_buyers as varchar) || ' shoppers tried it in the last four weeks'

@@ -1,9 +1,16 @@
 -- Each class's share of the offers, of the spend on accepted products and of all other spend.
--- Without a taxonomy in the files, the last run's is used.
+-- Sensitive goods and fees are not told apart from one another.
 -- Grain: class. Lawrence et al. (2001), Figure 8.
-{% set taxonomy = 'catalogue' if 'class' in columns or 'subclass' in columns else 'last_products' %}
 {{ config(keep=true) }}
-with parts as (
+with known as (
+    select
+        products.product_id,
+        case when unnamed.is_sensitive or unnamed.is_fee then '(not offered)' else products.class end as class
+    from {{ ref('products') }} as products
+    left join {{ ref('unnamed_products') }} as unnamed on products.product_key = unnamed.product_key
+),
+
+parts as (
     select
         offers.class,
         count(*) as offered,
@@ -18,7 +25,7 @@ with parts as (
         0 as accepted,
         sum(bought.spend) as other
     from {{ ref('purchases_since') }} as bought
-    left join {{ ref(taxonomy) }} as known on bought.product_id = known.product_id
+    left join known on bought.product_id = known.product_id
     where not bought.in_control and not bought.was_listed
     group by known.class
 )

@@ -1,5 +1,5 @@
--- What the customers who were sent lists took from them. The boost is the spend on listed products
--- over all their other spend.
+-- What the customers who were sent lists took from them. `revenue_share` is the part of their spend
+-- that went to listed products, and `revenue_boost` is the same spend over all the rest.
 -- Grain: one row. Lawrence et al. (2001), sections 5.2 and 5.3.
 {{ config(keep=true) }}
 with orders as (
@@ -9,6 +9,13 @@ with orders as (
         on sales.customer_id = bought.customer_id and sales.product_id = bought.product_id
     where sales.amount > 0 and not bought.in_control
     group by sales.customer_id, sales.order_id
+),
+
+members as (
+    select
+        count(*) as customers,
+        count(case when members.in_control then 1 end) as control_customers
+    from {{ ref('campaign_members') }} as members
 ),
 
 order_counts as (
@@ -42,8 +49,8 @@ select
     recorded.method,
     {{ first_day | literal }} as first_day,
     cast({{ last_day | literal }} as date) as last_day,
-    recorded.customers,
-    recorded.control_customers,
+    members.customers,
+    members.control_customers,
     order_counts.orders,
     order_counts.accepting as orders_accepting,
     cast(order_counts.accepting as double) / nullif(order_counts.orders, 0) as order_share,
@@ -58,8 +65,11 @@ select
     {% endfor %}
     takings.revenue,
     takings.accepted as accepted_revenue,
-    takings.accepted / nullif(takings.revenue - takings.accepted, 0) as revenue_boost
+    takings.accepted / nullif(takings.revenue - takings.accepted, 0) as revenue_boost,
+    takings.accepted / nullif(takings.revenue, 0) as revenue_share,
+    cast({{ caveat | literal }} as varchar) as caveat
 from {{ ref('campaigns') }} as recorded
+cross join members
 cross join order_counts
 cross join offer_counts
 cross join takings

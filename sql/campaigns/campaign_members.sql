@@ -1,9 +1,10 @@
--- The audience of the campaign that is being judged.
+-- The audience of the campaign that is being judged. `earlier_spend` is from before each customer's
+-- first campaign, since any later spend holds some of the very effect that is being measured.
 -- Grain: customer.
-{{ config(view=true) }}
 select
     recorded.customer_id,
     recorded.in_control,
-    recorded.earlier_spend
+    earliest.earlier_spend
 from {{ ref('campaign_customers') }} as recorded
+inner join ({{ one_campaign_each('asc') }}) as earliest on recorded.customer_id = earliest.customer_id
 where recorded.campaign = {{ campaign | literal }}

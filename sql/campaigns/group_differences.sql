@@ -58,7 +58,8 @@ select
         (shown.variance * (shown.customers - 1) + control.variance * (control.customers - 1))
         / nullif(shown.customers + control.customers - 2, 0) * (1 / shown.customers + 1 / control.customers)
     )) + 0.5) / 1e9 as error,
-    least(shown.customers, control.customers) - 1 as freedom
+    least(shown.customers, control.customers) - 1 as freedom,
+    cast({{ caveat | default(none) | literal }} as varchar) as caveat
 from by_group as shown
 inner join by_group as control on shown.position = control.position
 where control.in_control and not shown.in_control

@@ -23,7 +23,5 @@ select 'left out' as topic, left_out.cause as name, count(*) as number
 from {{ ref('left_out') }} as left_out
 group by left_out.cause
 union all
-select 'sensitive' as topic, subclasses.sensitive as name, count(*) as number
-from {{ ref('subclasses') }} as subclasses
-where subclasses.sensitive is not null
-group by subclasses.sensitive
+select guarded.topic, guarded.name, guarded.number
+from {{ ref('guard_findings') }} as guarded

@@ -51,6 +51,7 @@ terms as (
 parts as (
     select
         case
+            when not {{ may_name('subclass', 'terms.subclass_key') }} then '(not named)'
             when subclasses.class_label = subclasses.subclass_label then subclasses.class_label
             else subclasses.class_label || ': ' || subclasses.subclass_label
         end as signal,

@@ -1,4 +1,4 @@
--- The products that go with one product more often than chance would have it. The order is by the
+-- The eligible products that go with one product more often than by chance. The order is by the
 -- Poisson deviance of that excess: the share alone favours best-sellers, and the lift alone flukes.
 -- Grain: relation, product.
 {% set relations = {'same basket': 'basket_companions'} if 'basket_id' in columns or 'date' in columns else {} %}
@@ -27,7 +27,9 @@ ranked as (
                 measured.product_key asc
         ) as rank
     from measured
-    where measured.together >= 2 and measured.together > measured.expected + 1e-9
+    inner join {{ ref('products') }} as products on measured.product_key = products.product_key
+    anti join {{ ref('unnamed_products') }} as unnamed on measured.product_key = unnamed.product_key
+    where products.withheld is null and measured.together >= 2 and measured.together > measured.expected + 1e-9
 )
 
 select

@@ -35,6 +35,7 @@ select
     measured.excess
 from measured
 inner join {{ ref('products') }} as products on measured.product_key = products.product_key
+anti join {{ ref('unnamed_products') }} as unnamed on measured.product_key = unnamed.product_key
 where products.withheld is null
 qualify row_number() over (
     partition by measured.segment order by measured.excess desc, measured.product_key asc

@@ -14,7 +14,7 @@ with distinguishing as (
         ) as integer) as rank
     from {{ ref('segment_shares') }} as shares
     inner join {{ ref('classes') }} as classes on shares.class_key = classes.class_key
-    where shares.share > shares.spend_fraction
+    where shares.share > shares.spend_fraction and {{ may_name('class', 'shares.class_key') }}
 )
 
 select

@@ -2,8 +2,8 @@
    DuckDB SQL and then translated, like the template around it. #}
 
 {# A seeded whole number below 2^28 for some text. `purpose` keeps different draws independent. #}
-{% macro draw(text, purpose) -%}
-{%- set salt = (settings.run.seed ~ '/' ~ purpose ~ '/') | literal -%}
+{% macro draw(text, purpose, seed=none) -%}
+{%- set salt = ((settings.run.seed if seed is none else seed) ~ '/' ~ purpose ~ '/') | literal -%}
 {%- set digits = 'substr(md5(' ~ salt ~ ' || ' ~ text ~ '), 1, 7)' -%}
 {%- if dialect == 'postgres' -%}
 cast(cast('x' || {{ digits }} as bit(28)) as bigint)
@@ -33,4 +33,18 @@ list_extract(max({{ value }}, {{ n }}), {{ n }})
 {# The number of bits set in a bigint. #}
 {% macro bits_set(value) -%}
 cast(bit_count({{ 'cast(' ~ value ~ ' as bit(64))' if dialect == 'postgres' else value }}) as integer)
+{%- endmacro %}
+
+{# Text in small letters without accents. #}
+{% macro unaccented(text) -%}
+{%- if dialect == 'duckdb' -%}
+strip_accents(lower({{ text }}))
+{%- else -%}
+{%- set accented, plain = guard.plain_letters() -%}
+lower(translate(
+    regexp_replace({{ text }}, '[\u0300-\u036f]', '', 'g'),
+    {{ accented | literal }},
+    {{ plain | literal }}
+))
+{%- endif -%}
 {%- endmacro %}

@@ -16,8 +16,7 @@ select
     rated.raters,
 {% if wanted == 'unrated_candidates' %}
     cast(coalesce(products.product_key, catalogue.size + rated.place) as integer) as product_key,
-    products.product_key is not null as listed,
-    products.name
+    products.product_key is not null as listed
 from rated
 left join {{ ref('products') }} as products on rated.product_id = products.input_id
 cross join (select count(*) as size from {{ ref('products') }} as counted) as catalogue

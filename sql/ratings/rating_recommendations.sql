@@ -30,7 +30,11 @@ lists as (
             'your rating of ' || coalesce(liked.name, 'product ' || liked.product_id)
         ), ''), 'its average rating and yours') as reason
     from picked
-    left join {{ ref('rated_products') }} as liked on picked.liked_key = liked.product_key
+    left join (
+        select products.*
+        from {{ ref('products') }} as products
+        anti join {{ ref('unnamed_products') }} as unnamed on products.product_key = unnamed.product_key
+    ) as liked on picked.liked_key = liked.product_key
     union all
     select
         fills.customer_key,

@@ -9,6 +9,9 @@ select
     cast(listed.product_id as varchar) as product_id,
     cast(listed.{{ class_column }} as varchar) as class,
     cast(listed.{{ subclass_column }} as varchar) as subclass,
+    {% for level in columns if level in other_levels %}
+    listed.{{ level }},
+    {% endfor %}
     {{ optional('listed', 'name', 'varchar') }} as name,
     {{ optional('listed', 'brand', 'varchar') }} as brand,
     {{ optional('listed', 'eligible', 'boolean') }} as eligible,

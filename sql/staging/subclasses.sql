@@ -1,5 +1,5 @@
 -- The taxonomy. A subclass is a class and a name together, because catalogues reuse names.
--- The labels are what reasons call them. `sensitive` marks what is withheld by default.
+-- The labels are what reasons call them.
 -- Grain: subclass.
 {% set has_taxonomy = 'class' in columns or 'subclass' in columns %}
 {{ config(keep=true) }}
@@ -12,20 +12,10 @@ select
     catalogue.subclass,
     {% if has_taxonomy %}
     catalogue.class as class_label,
-    catalogue.subclass as subclass_label,
+    catalogue.subclass as subclass_label
     {% else %}
     coalesce(min(catalogue.name), 'product ' || catalogue.class) as class_label,
-    coalesce(min(catalogue.name), 'product ' || catalogue.class) as subclass_label,
-    {% endif %}
-    {% if has_taxonomy and 'eligible' not in columns %}
-    case
-        when {{ named('catalogue.class', settings.filters.allow) }} then null
-        when {{ named('catalogue.subclass', settings.filters.allow) }} then null
-        when {{ looks_sensitive('catalogue.class') }} then catalogue.class
-        when {{ looks_sensitive('catalogue.subclass') }} then catalogue.subclass
-    end as sensitive
-    {% else %}
-    cast(null as varchar) as sensitive
+    coalesce(min(catalogue.name), 'product ' || catalogue.class) as subclass_label
     {% endif %}
 from {{ ref('catalogue') }} as catalogue
 where catalogue.class is not null and catalogue.subclass is not null

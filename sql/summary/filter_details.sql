@@ -2,10 +2,8 @@
 -- Grain: topic, name.
 {% set filters = settings.filters %}
 {{ config(view=true) }}
-select 'sensitive' as topic, subclasses.sensitive as name, count(*) as number
-from {{ ref('subclasses') }} as subclasses
-where subclasses.sensitive is not null
-group by subclasses.sensitive
+select guarded.topic, guarded.name, guarded.number
+from {{ ref('guard_findings') }} as guarded
 {% for setting, names, test in [
     ('filters.exclude_classes', filters.exclude_classes, 'lower(products.class) = lower(given.name)'),
     ('filters.only_classes', filters.only_classes, 'lower(products.class) = lower(given.name)'),
