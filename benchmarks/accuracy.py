@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy.sparse import csr_matrix
 
-from benchmarks.data import GROCERY, INELIGIBLE, Extract, extract, write_once
+from benchmarks.data import GROCERY, INELIGIBLE, UNGUARDED, Extract, extract, write_once
 from benchmarks.peers import als, ease
 from benchmarks.timing import Result
 from recsys import Recommender
@@ -55,7 +55,9 @@ def judge(
     """A row for each method: nDCG@10 at each date, then the means of it and of the variety."""
     results = []
     for day in dates:
-        shop = Recommender(":memory:", settings={**settings, "lists.top": 10, "run.as_of": day})
+        shop = Recommender(
+            ":memory:", settings={**settings, **UNGUARDED, "lists.top": 10, "run.as_of": day}
+        )
         with shop.new_job(shop.settings) as pipeline:
             read_sales(pipeline, data.transactions, data.products)
             if set(PEERS) & set(methods):

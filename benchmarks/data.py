@@ -9,6 +9,8 @@ import duckdb
 
 DIRECTORY = Path(os.environ.get("RECSYS_BENCHMARK_DATA", "build/data")).resolve()
 INELIGIBLE = ["COUPON/MISC ITEMS", "FUEL", "CIGARETTES", "CIGARS", "TOBACCO OTHER"]
+# For accuracy, only the classes above are kept out.
+UNGUARDED = {"filters.guard": False}
 COPIES = {"store": 8, "chain": 80}
 
 PRODUCTS = f"""

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from benchmarks.data import extract
+from benchmarks.data import UNGUARDED, extract
 from benchmarks.timing import Result, faster, run_on, scratch, side_by_side, time_once
 from recsys import Recommender
 from recsys.inputs import read_sales
@@ -147,7 +147,7 @@ def christmas() -> Iterator[Result]:
 def collapse_accuracy() -> Iterator[Result]:
     data, scores = extract("grocery"), {}
     for drop in (False, True):
-        shop = Recommender(":memory:", settings={"filters.drop_collapsed": drop})
+        shop = Recommender(":memory:", settings={"filters.drop_collapsed": drop} | UNGUARDED)
         rows = shop.evaluate(data.transactions, data.products, methods="blend", dates=JUDGED_ON)
         scores[drop] = rows.to_pandas().query("method == 'blend'").dropna(subset="as_of").ndcg
     with_rule, without = scores[True].mean(), scores[False].mean()

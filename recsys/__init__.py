@@ -7,7 +7,7 @@ from recsys.errors import InputError, RecsysError
 if TYPE_CHECKING:
     from recsys.api import Recommender
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 __all__ = ["InputError", "Recommender", "RecsysError"]
 
 

@@ -97,8 +97,11 @@ class Session:
                     f"{self.settings.engine.db} holds no results of `recsys {job}`."
                     " Run that first, or name another database with --db."
                 )
-            # Overrides are files on this machine, so today's setting counts.
-            current = {"engine": self.settings.engine, "sql": self.settings.sql}
+            # Overrides are files on this machine, which may have moved since the job.
+            used = stored.settings["sql"]["overrides"]
+            is_there = used and not self.settings.sql.overrides and Path(used).is_dir()
+            sql = stored.settings["sql"] if is_there else self.settings.sql
+            current = {"engine": self.settings.engine, "sql": sql}
             settings = Settings.model_validate(stored.settings | current)
             # A run of `usuals` stores its steps under names of its own.
             given = {t.removeprefix("usuals_"): engine.stored_name(t) for t in stored.tables}

@@ -94,7 +94,7 @@ def test_allowing_a_name_allows_only_that_name(settings, expected):
 
 def test_the_words_can_be_extended():
     Path("words.toml").write_text(
-        '[alcohol]\nwords = ["piwo, пиво"]\nexcept = ["cider doughnut"]\n[knives]\nwords = ["nóż*"]',
+        '[alcohol]\nwords = ["piwo, пиво"]\nexcept = ["cider doughnut"]\n[tools]\nwords = ["nóż*"]',
         encoding="utf-8",
     )
     classes = ["Piwo", "Пиво", "NOŻE", "Beer", "Cider doughnuts"]
