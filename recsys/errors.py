@@ -1,6 +1,7 @@
 """The errors that recsys raises on purpose."""
 
 import re
+from collections.abc import Sequence
 
 _PASSWORD = re.compile(
     r"(://[^/:@\s]*:)\S*(?=@)|((?:password|pwd)\s*=\s*)(?:'[^']*'|[^&\s]+)", re.I
@@ -24,3 +25,9 @@ class InputError(RecsysError):
     """The user's files, ids or settings need changing."""
 
     exit_status = 2
+
+
+def listed(values: Sequence[object], most: int = 30) -> str:
+    """Some of a user's values, for a message."""
+    shown = ", ".join(repr(str(value)[:60]) for value in values[:most])
+    return shown + (f" and {len(values) - most} more" if len(values) > most else "")

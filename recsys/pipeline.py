@@ -77,6 +77,17 @@ class Pipeline:
         select = f"select * from {self.table(name, **changes)} as result"
         return self.engine.fetch(f"{select} order by {order}" if order else select)
 
+    def first(self, name: str, /, order: str = "", **changes: Any) -> dict[str, Any]:
+        """Builds a step and returns its first row, which is empty if it has none."""
+        select = f"select * from {self.table(name, **changes)} as result"
+        rows = self.engine.fetch(f"{select}{' order by ' * bool(order)}{order} limit 1")
+        return next(iter(rows.to_pylist()), {})
+
+    def release(self, name: str, /, **changes: Any) -> None:
+        """Lets go of a step that was built, so that its table is dropped when nothing reads it."""
+        self._held.discard(self.scope.changed(changes).step(name))
+        self._drop_unneeded([])
+
     def kept(self) -> dict[str, str]:
         """The tables built so far that are to be published, by name."""
         steps = filter(self._is_kept, self.graph.steps)

@@ -1,3 +1,4 @@
+import signal
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,8 @@ settings.register_profile(
     "quick", max_examples=10, derandomize=True, deadline=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("quick")
+# A shell starts its background jobs deaf to Ctrl-C, which some tests send.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

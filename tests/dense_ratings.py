@@ -26,7 +26,7 @@ def matrix(ratings):
 
 
 def all_pairs(ratings):
-    return matrix(ratings).stack().index.to_frame(index=False)
+    return matrix(ratings).stack(future_stack=True).index.to_frame(index=False)
 
 
 def correlations(residuals):

@@ -62,6 +62,14 @@ def run_every_job():
     shop.recommend_from_ratings(ratings, made.products, clusters=2)
     shop.evaluate_ratings(ratings, clusters=[1, 2], folds=1)
 
+    # Some only read text that is not written plainly, several files, or a query.
+    written = made.sales.assign(customer_id="17.0", date="31.01.2024", amount="1,5", status="paid")
+    written.to_csv("part 1.csv", sep=";")
+    written.assign(date="30.01.2024").to_csv("part 2.csv", sep=";")
+    shop.run("part *.csv", made.products.assign(eligible="yes"), method="usuals")
+    query = {"input.transactions_query": "select * from 'sales.csv' where amount > 0"}
+    Recommender(":memory:", settings=query).run(method="usuals")
+
     # Some templates only look into bad input.
     stray = [AS_OF.replace(year=2099), *made.sales.date[1:]]
     for sales, products in [

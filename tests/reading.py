@@ -88,7 +88,7 @@ def with_column(role, cells, delimiter=";"):
 
 
 def save_workbook(name, **sheets):
-    """The least that makes an .xlsx file. Cells are text, numbers, dates or None."""
+    """The least that makes an .xlsx file. Cells are text, numbers, dates, errors or None."""
     main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
     office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     links = '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
@@ -115,6 +115,8 @@ def save_workbook(name, **sheets):
 def _cell(value):
     if isinstance(value, str):
         return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+    if isinstance(value, Exception):
+        return f'<c t="e"><v>{value}</v></c>'
     if isinstance(value, date):
         return f'<c s="1"><v>{(value - date(1899, 12, 30)).days}</v></c>'
     return "<c/>" if value is None else f"<c><v>{value}</v></c>"

@@ -32,6 +32,8 @@ RECENT = SALES.date >= AS_OF - timedelta(28)
     [
         (SALES.assign(amount=-SALES.amount.abs()), {}, "sign of the amounts"),
         (SALES.assign(amount=-SALES.amount), {}, "sign of the amounts"),
+        (SALES.assign(amount=SALES.amount.mask(SALES.date > AS_OF - timedelta(8), -1)), {}, "sign"),
+        (SALES[~RECENT | (SALES.date == AS_OF - timedelta(1))], {}, "are missing"),
         (SALES.assign(amount=0), {}, "0 have an amount above zero"),
         (SALES.assign(amount=SALES.amount.mask(RECENT, 0)), {}, "0 have an amount above zero"),
         (SALES, {"products": PRODUCTS.assign(eligible=False)}, "marks it as not eligible"),

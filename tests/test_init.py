@@ -63,21 +63,34 @@ def test_a_setting_that_settles_a_doubt_is_written_down(cli):
     assert settings.columns.customer_id == ("who",)
 
 
-def test_init_suggests_the_joins_of_a_star_schema(cli):
+def test_init_writes_the_joins_of_a_star_schema(cli):
     save("product_id,time_id,customer_id,store_sales\n1,5,1,2\n2,6,2,2\n", "fact.csv")
     save("time_id,the_date\n5,2024-01-30\n6,2024-01-31\n", "time.csv")
     save("product_class_id,product_id\n8,1\n9,2\n", "product.csv")
     save("product_class_id,Category,Sub-Category\n8,Tea,Green\n9,Beer,Ale\n", "kind.csv")
     save("", "empty.csv")
     printed = cli("init", "--transactions", "fact.csv", "--products", "product.csv").out
-    assert "No date column" in printed
-    assert "uncomment input.products_query" in printed
-
-    uncomment()
-    printed = cli("init", "--force").out
     assert "2024-01-30 to 2024-01-31" in printed
     assert re.search("Not offered +Beer", printed)
     assert "Problems" not in printed
+    assert re.search("as of 2024-02-01.*Not offered +Beer", cli("run").out, re.S)
+
+
+def test_init_finds_the_orders_and_the_catalogue_beside_the_lines(cli):
+    save("order_id,sku,qty,price\n1,A,2,3\n1,B,1,4\n2,B,1,4\n3,A,1,3\n", "lines.csv")
+    orders = "1,ann,2024-01-30,paid,10\n2,bob,2024-01-31,paid,4\n3,bob,2024-01-31,cancelled,3\n"
+    save(f"id,customer_id,created_at,status,total\n{orders}", "orders.csv")
+    save("order_id,created_at,carrier\n1,2024-02-05,A\n1,2024-02-06,B\n", "deliveries.csv")
+    save("sku,category\nA,Tea\nB,Jam\n", "products.csv")
+    cli("init", "--transactions", "lines.csv")
+    printed = cli("run", "--method", "popular").out
+    assert "as of 2024-02-01" in printed and "1 left out: status is cancelled" in printed
+    assert Recommender().recommendations("bob")["class"].to_pylist() == ["Tea"]
+
+
+def test_the_whole_working_directory_is_no_input(cli):
+    save(CLEAN)
+    assert "Name the file, or a glob" in cli("init", "--transactions", ".", status=2).err
 
 
 @pytest.mark.parametrize("config", ["sales.csv", "gone/recsys.toml"])

@@ -79,8 +79,13 @@ def test_conflicting_classes_are_refused():
     products = save(PRODUCTS + "P2,Jam,Fig\n", "products.csv")
     message = refused(with_column("product_id", ["P1"]), products)
     assert "product P2 has both 'Fig' and 'Plum' in the column 'subclass'" in message
-    flat = save("customer_id,product_id,category\n1,P1,Tea\n2,P1,Jam\n")
-    assert "product P1 has both 'Jam' and 'Tea' in the column 'category'" in refused(flat)
+
+
+def test_in_the_sales_a_products_latest_class_stands():
+    rows = ["1,P1,2024-01-01,Tea,Plum"] * 3 + ["2,P1,2024-01-13,Toast,Rye", "2,P1,2024-01-14,,"]
+    result = read(save("\n".join(["customer_id,product_id,date,category,subcategory", *rows])))
+    assert result.products == {"P1": {"class": "Toast", "subclass": "Rye"}}
+    assert "product P1 has both" in result.notes[0] and "The latest stands" in result.notes[0]
 
 
 def test_an_empty_eligible_column_leaves_the_default_exclusions_on():

@@ -41,7 +41,7 @@ def test_an_id_that_has_lost_digits_is_refused(damaged):
 def test_ids_match_across_types(sold, listed):
     pd.DataFrame({"customer_id": 1, "product_id": sold}).to_parquet("sales.parquet")
     result = read("sales.parquet", pd.DataFrame({"product_id": listed}))
-    assert result.column("product_id") == ["17850", "7"]
+    assert sorted(result.column("product_id")) == ["17850", "7"]
     assert set(result.products) == set(map(str, listed))
 
 

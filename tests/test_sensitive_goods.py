@@ -45,7 +45,7 @@ def offered(settings=None, **columns):
 
 
 @pytest.mark.parametrize(
-    "header", ["class", "subclass", "Department", "product_family", "category_3", "name"]
+    "header", ["class", "subclass", "Department", "Catégorie", "category_3", "name"]
 )
 def test_sensitive_names_are_withheld_at_any_level_and_look_alikes_are_not(header):
     rest = {} if header == "name" else {"category": "Goods", "subcategory": "Sundry"}
@@ -57,7 +57,8 @@ def test_sensitive_names_are_withheld_at_any_level_and_look_alikes_are_not(heade
 def test_with_a_taxonomy_only_unmistakable_product_names_count():
     goods = ["Clearblue pregnancy test", "Smirnoff vodka", "Bourbon creams", "Cardigan, wine"]
     assert list(offered(category="Aisle one", name=goods).name) == goods[2:]
-    assert list(offered(category="1204", name=goods).name) == goods[2:3]
+    for vague in ("1204", "Food & Drink"):
+        assert list(offered(category=vague, name=goods).name) == goods[2:3]
 
 
 def test_ids_are_screened_where_there_are_no_names():

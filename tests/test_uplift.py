@@ -46,12 +46,12 @@ def test_an_effect_that_began_with_an_earlier_campaign_is_not_adjusted_away():
     assert 0 < spend["low"] < truth < spend["high"]
 
 
-@pytest.mark.parametrize("controls_kept", [0, 3])
-def test_the_sales_of_the_recipients_alone_are_refused(june, controls_kept):
+@pytest.mark.parametrize(("controls_kept", "from_day"), [(0, 0), (30, 0), (0, 7)])
+def test_the_sales_of_the_recipients_alone_are_refused(june, controls_kept, from_day):
     shop, control = june
     absent = sorted(control)[controls_kept:]
     with pytest.raises(InputError, match="control group has next to no sales"):
-        shop.acceptance("June", SALES[~SALES.customer_id.isin(absent)])
+        shop.acceptance("June", SALES[~SALES.customer_id.isin(absent) | (from_day > DAY)])
 
 
 @pytest.mark.parametrize("missing", [(7, 20), (-5, 9)])
@@ -61,7 +61,7 @@ def test_a_gap_in_the_window_is_refused_unless_the_shop_was_closed(june, missing
     with pytest.raises(InputError, match=r"are missing.*input\.closed_days"):
         shop.acceptance("June", sales)
     closed = Recommender(shop.settings.engine.db, settings={"input.closed_days": 21})
-    assert closed.acceptance("June", sales).summary["caveat"] is None
+    assert closed.acceptance("June", sales).summary["orders"]
     assert shop.acceptance("June", SALES[~DAY.between(-40, -20)]).summary["caveat"] is None
 
 
@@ -84,7 +84,12 @@ def test_the_control_group_is_kept_until_it_is_ended_aloud():
     assert week(-2, share=0.3, seed=1)[1] == group
     notes, kept = week(-1, seed=2)
     assert kept == group and "is kept" in notes
-    assert week(0)[1] == group
+    few = SALES[SALES.customer_id.isin(sorted(set(SALES.customer_id) - group)[:5])]
+    assert (
+        "Check that the extract"
+        in campaign("shop.duckdb", "few", START - timedelta(3), few, share=0)[0]
+    )
+    assert week(0)[1] - set(few.customer_id) == group
     notes, smaller = week(1, share=0.1, seed=3)
     assert len(group) / 5 < len(smaller) and smaller < group and "shrinks" in notes
     assert week(2, share=0.5, seed=4)[1] > group

@@ -35,7 +35,12 @@ class Commands(TyperGroup):
 
 def _check_repeats(command: Any, args: list[str]) -> None:
     context = command.context_class(command, **command.context_settings)
-    _, _, given = command.make_parser(context).parse_args(list(args))
+    values, _, given = command.make_parser(context).parse_args(list(args))
+    settings = Counter(change.partition("=")[0].strip() for change in values.get("changes", ()))
+    for key in (key for key, count in settings.items() if count > 1):
+        TerminalProgress().note(
+            f'--set {key} is given again. The last counts: a list is ["A", "B"].'
+        )
     for option, count in Counter(given).items():
         name = option.opts[0]
         if count == 1 or option.multiple or getattr(option, "is_flag", False):

@@ -55,12 +55,15 @@ def describe(overview: "Overview") -> Iterator[tuple[str, str]]:
     from recsys.errors import without_passwords
 
     for kind, cells in overview.inputs.items():
-        yield kind.capitalize(), without_passwords(cells.label)
+        known = f", an export of {cells.export.name}" * bool(cells.export.name)
+        yield kind.capitalize(), without_passwords(cells.label) + known
+        for line in overview.queries.get(f"{kind}_query", "").splitlines()[1:]:
+            yield "", line
         for role, header in cells.columns.items():
             how = READINGS.get(cells.readings.get(role, ""))
-            yield "", f"{role:<13} {header}" + (f" ({how})" if how else "")
+            yield "", f"{role:<16} {header}" + (f" ({how})" if how else "")
         if unread := [h for h in dict.fromkeys(cells.headers) if h not in cells.columns.values()]:
-            yield "", f"{'not read':<13} {', '.join(header or '(no name)' for header in unread)}"
+            yield "", f"{'not read':<16} {', '.join(header or '(no name)' for header in unread)}"
     if overview.last_date:
         yield "Dates", f"{overview.first_date} to {overview.last_date}"
     sizes = overview.sizes

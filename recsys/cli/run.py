@@ -84,10 +84,8 @@ def describe(summary: "Summary", shop: "Recommender") -> Iterator[tuple[str, str
         yield "", f"{count:,} left out: {cause}"
     served = f"{summary.customers_served:,} of {summary.customers:,} served"
     short = summary.customers - summary.control_customers - summary.full_lists
-    yield (
-        "Customers",
-        served + (f"; {short:,} short lists, with nothing left to offer" * bool(short)),
-    )
+    cause = f"cut by {summary.capped_by}" if summary.capped_by else "with nothing left to offer"
+    yield "Customers", served + f"; {short:,} short lists, {cause}" * bool(short)
     if summary.newcomers:
         yield "", f"{summary.newcomers:,} with no history"
     if summary.control_customers:

@@ -6,6 +6,8 @@ from typing import Any
 from pyspark.errors import AnalysisException
 
 from recsys.engines.base import SourceKind
+from recsys.engines.spark_files import Files
+from recsys.errors import InputError
 
 BYTES_A_ROW = 6  # of sales lines in Parquet
 UNKNOWN_SIZE = 1 << 60
@@ -23,6 +25,10 @@ def _parquet(spark: Any, path: str) -> Any:
     def reader(**options: bool) -> Any:
         return spark.read.options(mergeSchema=True, **options)
 
+    if any(
+        Files(spark, path).exists(f"{path}/{log}") for log in ("_delta_log", "metadata", ".hoodie")
+    ):
+        raise InputError(f"{path} is a table whose folder also holds deleted rows. Name the table.")
     try:
         frame = reader().parquet(path)
     except AnalysisException:

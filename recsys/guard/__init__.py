@@ -11,7 +11,7 @@ from recsys.errors import InputError
 
 BUILT_IN = Path(__file__).with_name("words.toml")
 LISTS = ("words", "anywhere", "alone", "except")
-FEES = "fees"
+FEES, VAGUE = "fees", "vague"
 # A name is compared as its words, each after a space, with a comma between the items of a list.
 LIST_MARKS = "[,;/&+|]"
 BETWEEN_WORDS = "[ -+\\--@\\[-`{-~\t\n\r\u00a0’‘´–—]+"
@@ -40,7 +40,7 @@ def kinds(own_file: str | None, *, sensitive: bool = True) -> list[Kind]:
             texts[Path(own_file)] = Path(own_file).read_text("utf-8-sig")
         except (OSError, UnicodeError) as error:
             raise InputError(f"Cannot read filters.words: {error}") from None
-    return [kind for kind in _compiled(*texts.items()) if sensitive or kind.name == FEES]
+    return [kind for kind in _compiled(*texts.items()) if sensitive or kind.name in (FEES, VAGUE)]
 
 
 def unaccented(text: str) -> str:

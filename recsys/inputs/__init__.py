@@ -1,7 +1,7 @@
 """Turns users' files, frames, tables and queries into the standard input tables.
 
-A source is opened as parts (`sources`), its headers are recognised (`roles`), its cells are cast
-(`casting`), and the result is checked as sales, ratings or a list of ids.
+A source is opened as parts (`opener`), its headers are recognised (`headers`), its cells are cast
+(`cells`), and the result is checked as sales, ratings or a list of ids.
 """
 
 from recsys.inputs.id_lists import read_table

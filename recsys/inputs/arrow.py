@@ -5,13 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from recsys.errors import InputError
-from recsys.inputs.parts import HEADER_ROWS, Column, Frame, find_header, is_blank, named_columns
-from recsys.inputs.roles import Headers, Layout
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-EXCEL_ROWS = 1_048_576
+MOST_ROWS, MOST_XLS_ROWS = 1_048_576, 65_536
 
 
 def sheets_of(path: Path) -> dict[str, list[list[Any]]]:
@@ -21,29 +19,29 @@ def sheets_of(path: Path) -> dict[str, list[list[Any]]]:
     try:
         with CalamineWorkbook.from_path(path) as book:
             sheets = {
-                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                    skip_empty_area=False, preserve_errors=True
+                )
                 for name in book.sheet_names
             }
     except (CalamineError, OSError) as error:
         raise InputError(f"Cannot read the workbook {path}: {error}") from None
-    return {name: rows for name, rows in sheets.items() if not is_blank(rows)}
+    return {
+        name: own for name, own in sheets.items() if any(str(c).strip() for r in own for c in r)
+    }
 
 
-def sheet_table(
-    label: str, rows: list[list[Any]], headers: Headers, layout: Layout | None
-) -> tuple["pa.Table", tuple[Column, ...]]:
+def sheet_table(label: str, rows: list[list[Any]], names: list[str], above: int) -> "pa.Table":
     import pyarrow as pa
 
-    if len(rows) == EXCEL_ROWS:
+    # A sheet that was once an .xls stays cut short in any later format.
+    if len(rows) in (MOST_ROWS, MOST_XLS_ROWS):
         raise InputError(
-            f"{label} fills all {EXCEL_ROWS:,} rows of a sheet, so Excel has probably cut it"
-            " short. Export it as CSV or Parquet."
+            f"{label} fills all {len(rows):,} rows of a sheet, so Excel has probably cut it short."
+            " Export it as CSV or Parquet."
         )
-    names, above = find_header(label, rows[:HEADER_ROWS], headers, layout)
-    columns = named_columns(names)
-    cells = list(zip(*rows[above:], strict=True)) or [()] * len(columns)
-    arrays = {column.name: _array(own) for column, own in zip(columns, cells, strict=True)}
-    return pa.table(arrays), columns
+    cells = list(zip(*rows[above:], strict=True)) or [()] * len(names)
+    return pa.table(list(map(_array, cells)), names=names)
 
 
 def _array(cells: Sequence[Any]) -> "pa.Array":
@@ -59,10 +57,11 @@ def _array(cells: Sequence[Any]) -> "pa.Array":
 def _written(value: object) -> str:
     # Excel holds 15 digits. A longer number keeps its `.0`, for the check of ids to refuse.
     whole = isinstance(value, float) and value.is_integer() and abs(value) < 1e15
-    return str(value).removesuffix(".0") if whole else str(value)
+    text = str(getattr(value, "value", value))  # an error such as #REF! has its text there
+    return text.removesuffix(".0") if whole else text
 
 
-def frame_table(frame: Frame) -> "pa.Table":
+def frame_table(frame: object) -> "pa.Table":
     import pyarrow as pa
     import pyarrow.compute as pc
 

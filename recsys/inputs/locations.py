@@ -5,9 +5,10 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
+from recsys.engines.base import SourceKind
 from recsys.errors import InputError
-from recsys.inputs.parts import Frame
 from recsys.settings import Settings
 
 FORMATS = {
@@ -16,11 +17,20 @@ FORMATS = {
     "json": (".jsonl", ".ndjson", ".json"),
     "excel": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     "duckdb": (".duckdb", ".ddb", ".db"),
+    "zip": (".zip",),
 }
-_CONTAINERS = "|".join(map(re.escape, FORMATS["excel"] + FORMATS["duckdb"]))
+_CONTAINERS = "|".join(map(re.escape, FORMATS["excel"] + FORMATS["duckdb"] + FORMATS["zip"]))
 _MEMBER = re.compile(rf"(.+?(?:{_CONTAINERS})):(.+)", re.IGNORECASE)
 _NAME = r'(?:[\w$]+|"[^"]+"|`[^`]+`)'
 _TABLE = re.compile(rf"{_NAME}(?:\.{_NAME}){{0,2}}")
+# What marks a folder as a table whose log says which of its files still count.
+LAKE_LOGS = {"Delta Lake": "_delta_log", "Iceberg": "metadata/*.metadata.json", "Hudi": ".hoodie"}
+
+
+class Frame(Protocol):
+    """A DataFrame or an Arrow table."""
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
 
 
 @dataclass(frozen=True)
@@ -32,8 +42,11 @@ class Query:
 
     @property
     def files(self) -> list[str]:
-        quoted = (a or b for a, b in re.findall(r"'((?:[^']|'')*)'|\"([^\"]*)\"", self.sql))
-        names = [name.replace("''", "'") for name in quoted if format_of(name)]
+        quoted = re.findall(
+            r"""(\b(?:from|join)\s+)?(?:'((?:[^']|'')*)'|"([^"]*)")""", self.sql, re.I
+        )
+        found = [(bool(is_source and a), a.replace("''", "'") or b) for is_source, a, b in quoted]
+        names = [n for is_source, n in found if (is_source or format_of(n)) and not is_table(n)]
         return [*names, self.database] if self.database else names
 
 
@@ -43,6 +56,17 @@ Source = str | Path | Frame
 def format_of(name: str | Path) -> str | None:
     suffix = Path(split_member(name)[0].lower().removesuffix(".gz")).suffix
     return next((kind for kind, suffixes in FORMATS.items() if suffix in suffixes), None)
+
+
+def label_of(source: Source | Query) -> str:
+    if isinstance(source, Query):
+        return source.setting
+    return str(source) if isinstance(source, str | Path) else f"the {type(source).__name__}"
+
+
+def unpatterned(path: Path) -> str:
+    """A path as DuckDB wants it, which would take brackets for a pattern."""
+    return re.sub(r"[*?\[]", r"[\g<0>]", str(path.absolute()))
 
 
 def split_member(name: str | Path) -> tuple[str, str | None]:
@@ -69,19 +93,50 @@ def files_of(name: str) -> list[Path]:
     for file in files:
         if not file.is_file():
             raise InputError(f"{file} is a pipe or a device. Save the data to a file first.")
+    for folder in {
+        up for file in files if format_of(file) == "parquet" for up in file.resolve().parents
+    }:
+        for kind in (kind for kind, log in LAKE_LOGS.items() if any(folder.glob(log))):
+            raise InputError(
+                f"{folder} is a table of {kind}, whose folder also holds deleted rows."
+                " Export its current rows, or name it as a table with --engine spark."
+            )
     return sorted(files)
 
 
 def _data_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    return [
-        file
-        for file in path.rglob("*")
-        if format_of(file)
-        and file.is_file()
-        and not any(part.startswith(("_", ".", "~$")) for part in file.relative_to(path).parts)
-    ]
+    return [file for file in path.rglob("*") if is_data(file.relative_to(path)) and file.is_file()]
+
+
+def is_data(path: Path) -> bool:
+    return bool(format_of(path)) and not any(p.startswith(("_", ".", "~$")) for p in path.parts)
+
+
+def folder_columns(files: list[Path]) -> list[str]:
+    """The names in folders such as `store=007`."""
+    folders = {name for file in files for name in file.absolute().parent.parts}
+    return sorted({name.split("=")[0] for name in folders if re.match(r"\w[\w ]*=", name)})
+
+
+def in_place(source: Source | Query) -> tuple[SourceKind, str] | None:
+    """How an engine other than DuckDB might read the source where it lies."""
+    if isinstance(source, Query):
+        return None if source.files else ("query", source.sql)
+    if not isinstance(source, str | Path):
+        return None
+    if is_table(source) or "://" in str(source):
+        return "table" if is_table(source) else "parquet", str(source)
+    files = files_of(str(source)) if format_of(source) in (None, "parquet") else []
+    if {format_of(file) for file in files} != {"parquet"}:
+        return None
+    from pyarrow.parquet import read_schema
+
+    with suppress(OSError, ValueError):  # Spark would let a folder's name beat a file's own column
+        if not {*folder_columns(files)} & {*read_schema(files[0]).names}:
+            return "parquet", paths_of(source)[0]
+    return None
 
 
 def choose(settings: Settings, kind: str, given: Source | None) -> Source | Query | None:

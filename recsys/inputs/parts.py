@@ -1,27 +1,14 @@
 """What every reader gives: something to select from, and its columns."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING
 
-from recsys.errors import InputError
-from recsys.inputs.roles import Headers, Layout
+from recsys.quoting import literal
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     import pyarrow as pa
-
-HEADER_ROWS = 60
-"""How far down a file its header may be."""
-
-
-class Frame(Protocol):
-    """A DataFrame or an Arrow table."""
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
 
 
 @dataclass(frozen=True)
@@ -31,44 +18,44 @@ class Column:
     header: str
     """As the user wrote it."""
     type: str = "text"
-    """`text`, `integer`, `decimal`, `float`, `date`, `timestamp`, `zoned` or `boolean`."""
+    """`text`, `integer`, `decimal`, `float32`, `float`, `date`, `timestamp`, `zoned`, `boolean`."""
 
 
 @dataclass(frozen=True)
 class Part:
-    """One file, sheet, table or query."""
+    """A sheet, a table, a query, or files that are read in one scan."""
 
-    label: str
-    scan: str
-    """The SQL that follows `from`."""
+    labels: tuple[str, ...]
+    """What the user calls it, or each of its files."""
+    source: str
+    """The SQL that follows `from`. Where there are `files`, they stand for its `[]`."""
     columns: tuple[Column, ...]
+    files: tuple[str, ...] = ()
     grid: bool = False
     """Whether it may hold empty rows and repeats of the header, which are not lines."""
     points: bool = True
     """Whether `1.234` is surely a little over one, as it is not in a file with semicolons."""
     lasting: bool = False
     """Whether it is cheap to read again, for as long as the job lasts."""
-    file: str = ""
-    """The literal in `scan` that a list of like files may replace."""
+
+    @property
+    def scan(self) -> str:
+        return self.source.replace("[]", f"[{literal(self.files)}]", bool(self.files))
 
     @property
     def headers(self) -> list[str]:
         return [column.header for column in self.columns]
 
 
-def merged(parts: Sequence[Part]) -> dict[int, Part]:
-    """One scan for each run of like files, which is far quicker to plan, by the run's start."""
-    runs = {}
-    for _, run in groupby(enumerate(parts), lambda item: _likeness(*item)):
-        (at, first), *others = run
-        files = ", ".join([first.file, *(part.file for _, part in others)])
-        scan = first.scan.replace(first.file, f"[{files}]", 1) if others else first.scan
-        runs[at] = replace(first, scan=scan)
-    return runs
-
-
-def _likeness(at: int, part: Part) -> object:
-    return (part.scan.replace(part.file, "", 1), part.columns) if part.file else at
+def merged(parts: Sequence[Part]) -> list[Part]:
+    """One scan for each run of like files, which is far quicker to plan."""
+    runs = groupby(parts, lambda part: (part.source, part.columns) if part.files else id(part))
+    return [
+        replace(
+            run[0], labels=sum((p.labels for p in run), ()), files=sum((p.files for p in run), ())
+        )
+        for run in (list(run) for _, run in runs)
+    ]
 
 
 def named_columns(headers: Sequence[str]) -> tuple[Column, ...]:
@@ -93,31 +80,12 @@ def _type_of(kind: "pa.DataType") -> str:
         return "zoned" if kind.tz else "timestamp"
     if types.is_decimal(kind):
         return "integer" if not kind.scale and kind.precision <= 18 else "decimal"
-    if types.is_uint64(kind):
-        return "decimal"
     tests = {
+        "decimal": types.is_uint64,
         "integer": types.is_integer,
+        "float32": types.is_float32,
         "float": types.is_floating,
         "date": types.is_date,
         "boolean": types.is_boolean,
     }
     return next((name for name, test in tests.items() if test(kind)), "text")
-
-
-def is_blank(rows: Sequence[Sequence[Any]]) -> bool:
-    return not any(str(cell).strip() for row in rows for cell in row)
-
-
-def find_header(
-    label: "str | Path", rows: Sequence[Sequence[Any]], headers: Headers, layout: Layout | None
-) -> tuple[list[str], int]:
-    """The headers among a file's first rows, and the number of rows above its data."""
-    if is_blank(rows):
-        raise InputError(f"{label} is empty.")
-    at = headers.row_among(rows)
-    cells = [str(cell) for cell in rows[at]]
-    roles = layout.headerless if layout else ()
-    # Ids hold digits, and a header seldom does.
-    if roles and not headers.known(cells) and re.search(r"\d", cells[0]):
-        return [*roles, *[""] * len(cells)][: len(cells)], at
-    return cells, at + 1

@@ -1,46 +1,56 @@
 """A user's query, with the files that it names read as recsys reads any file."""
 
+import re
 from collections.abc import Callable
 
 import sqlglot
 from sqlglot import exp
 
 from recsys.errors import InputError
-from recsys.inputs.locations import Query, format_of, is_table
+from recsys.inputs.locations import Query
 from recsys.inputs.parts import Part
-from recsys.quoting import identifier
+from recsys.inputs.vocabulary import BLANKS, KINDS, plain, role_of
+from recsys.pipeline import Pipeline
 
-ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg, exp.Sum, exp.Avg, exp.Abs, exp.Round)
-COMPARISONS = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.Coalesce)
+KEY = re.compile(r".*(id|key|code|no|number|sku)")
+ORDERINGS = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
 
 
-def over_parts(query: Query, catalog: str | None, open_file: Callable[[str], list[Part]]) -> str:
+def over_parts(
+    pipeline: Pipeline, query: Query, catalog: str | None, open_file: Callable[[str], list[Part]]
+) -> str:
     """The query's SQL. `catalog` is the database of its tables, if that is not the default."""
     tree = _parse(query)
     own = {cte.alias.lower() for cte in tree.find_all(exp.CTE)}
-    files: dict[str, list[Part]] = {}
+    readers: dict[str, str] = {}
     for table in list(tree.find_all(exp.Table)):
         if not isinstance(table.this, exp.Identifier) or table.name.lower() in own:
             continue
         name = ".".join(part.name for part in table.parts)
-        if format_of(name) and not is_table(name):
-            files[f"recsys_file_{len(files) + 1}"] = open_file(name)
+        if name in query.files:
+            reader = f"recsys_file_{len(readers) + 1}"
+            readers[reader] = _file_rows(pipeline, query, tree, open_file(name))
             # As in DuckDB, a file without an alias goes by its stem.
-            stem = name.replace(":", "/").split("/")[-1].split(".")[0]
-            table.set("alias", table.args.get("alias") or exp.TableAlias(this=_quoted(stem)))
-            table.set("this", exp.to_identifier(f"recsys_file_{len(files)}"))
-            table.set("db", None)
-            table.set("catalog", None)
+            stem = name.replace(":", "/").rstrip("/").split("/")[-1].split(".")[0] or reader
+            alias = table.args.get("alias") or exp.TableAlias(this=exp.to_identifier(stem, True))
+            for key, value in {
+                "this": exp.to_identifier(reader),
+                "alias": alias,
+                "db": None,
+            }.items():
+                table.set(key, value)
         elif catalog and not table.catalog:
             table.set("db", table.args.get("db") or exp.to_identifier("main"))
-            table.set("catalog", _quoted(catalog))
-    parts = [part for own_parts in files.values() for part in own_parts]
-    _cast_operands(tree, {c.name.lower() for p in parts for c in p.columns if c.type == "text"})
-    sql = tree.sql("duckdb", comments=False)
-    if not files:
-        return sql
-    readers = (f"{name} as not materialized ({_union(parts)})" for name, parts in files.items())
-    return f"with {', '.join(readers)} select * from ({sql})"
+            table.set("catalog", exp.to_identifier(catalog, True))
+    # As text, a whole number takes the type of its neighbour: coalesce(id, 0) leaves 007 as it is.
+    for default in [d for coalesce in tree.find_all(exp.Coalesce) for d in coalesce.expressions]:
+        if default.is_int:
+            default.replace(exp.Literal.string(default.sql()))
+    sql = tree.sql("duckdb", comments=False, pretty=True)
+    tables = ",\n".join(
+        f"{name} as not materialized (\n{rows}\n)" for name, rows in readers.items()
+    )
+    return f"with {tables}\nselect * from ({sql})" if readers else sql
 
 
 def _parse(query: Query) -> exp.Query:
@@ -53,27 +63,34 @@ def _parse(query: Query) -> exp.Query:
     return trees[0]
 
 
-def _quoted(name: str) -> exp.Identifier:
-    return exp.to_identifier(name, quoted=True)
+def _file_rows(pipeline: Pipeline, query: Query, tree: exp.Query, parts: list[Part]) -> str:
+    """A file's rows. A column that the query names is a number if all its cells are plain ones."""
+    render, named = (
+        pipeline.graph.templates.render,
+        {c.name.lower() for c in tree.find_all(exp.Column)},
+    )
+    texts = {c.name for part in parts for c in part.columns if c.type == "text"}
+    figures = sorted(name for name in texts if name.lower() in named and not _is_label(name))
+    variables = {"parts": parts, "blanks": BLANKS, "figures": figures, "types": {}}
+    if figures:
+        rows = render("file_rows", variables)
+        [types] = pipeline.engine.fetch(
+            render("figure_types", variables | {"rows": rows})
+        ).to_pylist()
+        unordered = {name.lower() for name, kind in types.items() if kind == "written"}
+        for column in (c for test in tree.find_all(*ORDERINGS) for c in test.iter_expressions()):
+            if isinstance(column, exp.Column) and column.name.lower() in unordered:
+                raise InputError(
+                    f"{query.setting} would compare {column.name} as text, since it holds more than"
+                    " plain numbers (1234.5) or dates (2024-01-31). Convert it in the query."
+                )
+        variables["types"] = {
+            name: kind for name, kind in types.items() if kind in ("bigint", "double")
+        }
+    return render("file_rows", variables)
 
 
-def _union(parts: list[Part]) -> str:
-    selects = []
-    for part in parts:
-        names = [(identifier(column.name), column.type) for column in part.columns]
-        cells = (f"nullif({n}, '') as {n}" if part.grid and t == "text" else n for n, t in names)
-        selects.append(f"select {', '.join(cells)} from {part.scan}")
-    return " union all by name ".join(selects)
-
-
-def _cast_operands(tree: exp.Query, texts: set[str]) -> None:
-    """Cells stay text, so that ids keep their zeros, except where the query computes with them."""
-    for column in list(tree.find_all(exp.Column)):
-        parent = column.parent
-        if column.name.lower() not in texts or parent is None:
-            continue
-        compared = isinstance(parent, COMPARISONS) and any(
-            operand.is_number for operand in parent.iter_expressions()
-        )
-        if compared or isinstance(parent, ARITHMETIC):
-            column.replace(exp.cast(column.copy(), "double"))
+def _is_label(header: str) -> bool:
+    """Ids and names stay text, whatever they look like."""
+    role = role_of(header)
+    return KINDS[role] in ("id", "text") if role else bool(KEY.fullmatch(plain(header)))

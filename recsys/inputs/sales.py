@@ -1,22 +1,21 @@
-"""The sales lines and their catalogue."""
+"""The sales lines, and what each of them means."""
 
 from datetime import date, timedelta
 from typing import Any
 
 from recsys.checks import run_checks
-from recsys.errors import InputError, RecsysError
-from recsys.inputs.casting import Cells
-from recsys.inputs.catalogue import ids_as_text, make_products
-from recsys.inputs.locations import Query, Source, choose
+from recsys.errors import InputError, RecsysError, listed
+from recsys.inputs.catalogue import ATTRIBUTES, chosen, make_products, read_catalogue
+from recsys.inputs.cells import Cells
+from recsys.inputs.headers import Headers, Layout
+from recsys.inputs.locations import Query, Source
 from recsys.inputs.reader import read_cells, refusal
-from recsys.inputs.roles import ATTRIBUTES, Headers, Layout
+from recsys.inputs.vocabulary import SEVERAL, STATUSES, plain
 from recsys.pipeline import Pipeline
 
-LINE = ("date", "amount", "quantity", "unit_price", "basket_id", "store_id")
-MONEY = ("amount", "quantity", "unit_price")
-PRODUCTS = Layout(("product_id",), ATTRIBUTES)
-# Amounts are summed as decimal(18, 4).
-LARGEST_AMOUNT = 10**12
+IDS = ("customer_id", "product_id")
+LINE = ("date", "amount", "quantity", "unit_price", "discount", "basket_id", "store_id")
+KIND_OF_LINE = ("cancelled", "parent_line", "statuses")
 
 
 def read_sales(
@@ -37,88 +36,80 @@ def read_sales(
     source = chosen(pipeline, "transactions", transactions)
     if source is None:
         raise InputError("Name the sales lines with --transactions, or run `recsys init`.")
-    listing = chosen(pipeline, "products", products)
-    catalogue = None if listing is None else read_cells(pipeline, "products", listing, PRODUCTS)
-    layout = Layout(("customer_id", "product_id"), LINE if catalogue else LINE + ATTRIBUTES)
-    lines = read_cells(pipeline, "transactions", source, layout)
+    catalogue = read_catalogue(pipeline, products)
+    layout = Layout(IDS, LINE + KIND_OF_LINE + (() if catalogue else ATTRIBUTES))
+    try:
+        lines = _read_lines(pipeline, source, layout, catalogue)
+    except RecsysError as error:  # a source that is read in place shows its faults only now
+        if isinstance(error, InputError) or not error.__cause__:
+            raise
+        raise refusal("the transactions", error.__cause__) from None
     headers = lines.headers + (catalogue.headers if catalogue else [])
     Headers(pipeline.settings.columns).check_used(
-        (*layout.required, *LINE, *ATTRIBUTES, "levels"), headers
+        (*IDS, *LINE, *KIND_OF_LINE, *ATTRIBUTES), headers
     )
 
     columns = [role for role in ("date", "basket_id", "store_id") if role in lines.columns]
-    try:
-        daily = pipeline.table("sales_days", cells=lines.table, has_dates="date" in columns)
-        pipeline.graph.given["sales_days"] = daily
-        days = pipeline.engine.fetch(f"select * from {daily} as days").to_pylist()
-    except RecsysError as error:
-        raise refusal(lines.label, error.__cause__ or error) from None
-    except OverflowError:
-        raise InputError(f"{lines.label} has a date outside the years 1 to 9999.") from None
-    _check_amounts(pipeline, lines, days)
-    as_of = pipeline.settings.run.as_of
-    period = _period(pipeline, lines, days)
-    last = period["last_date"]
-    attributes = make_products(pipeline, lines, catalogue)
-    pipeline.graph.given["input_transactions"] = pipeline.table(
-        "input_transactions",
-        cells=lines.table,
-        optional_columns=columns,
-        as_text=ids_as_text(lines, catalogue),
-    )
     priced = ["amount"] if lines.columns.keys() & {"amount", "unit_price"} else []
+    attributes = make_products(pipeline, "input_lines", lines, catalogue)
+    period = pipeline.first("sales_period") if "date" in columns else {}
+    last, as_of = period.get("last_date"), pipeline.settings.run.as_of
     pipeline.facts.update(
-        columns=sorted([*layout.required, *columns, *priced, *attributes]),
-        has_catalogue=catalogue is not None,
-        first_date=period["first_date"],
-        has_strays=bool(period["strays_from"]),
+        columns=sorted([*IDS, *columns, *priced, *attributes]),
+        first_date=period.get("first_date"),
         last_date=last,
+        has_strays=bool(period.get("strays_from")),
         as_of=as_of or (last + timedelta(1) if last else date.today()),
         is_dated=bool(as_of or dated),
     )
+    if last:
+        pipeline.build("missing_days")  # the job's own checks read it too
     run_checks(pipeline, "sales", file=lines.label, header=lines.columns, last_date=last)
     return {"transactions": lines} | ({"products": catalogue} if catalogue else {})
 
 
-def chosen(pipeline: Pipeline, kind: str, given: Source | None) -> Source | Query | None:
-    source = choose(pipeline.settings, kind, given)
-    if getattr(pipeline.settings.input, f"{kind}_query") and not isinstance(source, Query):
-        pipeline.progress.note(f"--{kind} takes the place of input.{kind}_query.")
-    return source
-
-
-def _check_amounts(pipeline: Pipeline, lines: Cells, days: list[dict[str, Any]]) -> None:
-    total, priced = (sum(day[name] for day in days) for name in ("lines", "priced"))
-    if not total:
-        raise InputError(f"{lines.label} has a header but no rows.")
-    header = " × ".join(repr(lines.columns[role]) for role in MONEY if role in lines.columns)
-    if not priced:
-        raise InputError(
-            f"In {lines.label}, {header} is empty in every row. Name another column with"
-            ' columns.amount, or set it to "" to count each line as 1.'
+def _read_lines(
+    pipeline: Pipeline, source: Source | Query, layout: Layout, catalogue: Cells | None
+) -> Cells:
+    """Makes the step `input_lines`. What is certainly amiss is put right, and said."""
+    lines, note = read_cells(pipeline, "transactions", source, layout), pipeline.progress.note
+    header, mapped = lines.columns, Headers(pipeline.settings.columns).mapped
+    named = {plain(name) for name in mapped.get("statuses", ())}
+    reading: dict[str, Any] = {
+        "header": header,
+        "mapped": list(mapped),
+        "export": lines.export,
+        "as_text": any("product_id" in cells.text_ids for cells in (lines, catalogue) if cells),
+        "statuses": {
+            role: plain(own) in named or bool(SEVERAL["statuses"].fullmatch(plain(own)))
+            for role, own in header.items()
+            if role in STATUSES
+        },
+        "cells": lines.table,
+    }
+    pipeline.build("first_lines", **reading)
+    found = pipeline.first("line_findings", **reading)
+    if found["numbers_lines"] and "other_product_id" in header:
+        wrong, right = header["product_id"], header["other_product_id"]
+        note(f"In {lines.label}, {wrong!r} only numbers the lines, so {right!r} is the product.")
+        pipeline.settings = pipeline.settings.changed({"columns.product_id": [right]})
+        return _read_lines(pipeline, source, layout, catalogue)
+    if found["order_totals"]:
+        instead = "quantities times prices" if "unit_price" in header else "equal parts of it"
+        note(
+            f"In {lines.label}, {header['amount']!r} is each order's total, so its lines count"
+            f" {instead}. If it is the line's own amount, say so with columns.amount."
         )
-    largest = max(day["largest"] or 0 for day in days)
-    if largest >= LARGEST_AMOUNT:
-        raise InputError(
-            f"In {lines.label}, {header} reaches {largest:,.0f}, and an amount must be below"
-            f" {LARGEST_AMOUNT:,}. Correct it, or name another column with columns.amount."
+    placeholders = pipeline.fetch("placeholder_customers", "customer_id", **reading).to_pylist()
+    anonymous = [row["customer_id"] for row in placeholders if row["is_certain"]]
+    if anonymous:
+        note(
+            f"The customer id {listed(anonymous)} stands for no customer, so its lines are left"
+            " out. If it is a real customer's, name it in input.real_customers."
         )
-    if priced < total:
-        pipeline.progress.note(
-            f"Lines with no amount, which count as bought but not as spend: {total - priced:,}."
-        )
-
-
-def _period(pipeline: Pipeline, lines: Cells, days: list[dict[str, Any]]) -> dict[str, Any]:
-    if "date" not in lines.columns:
-        return dict.fromkeys(["first_date", "last_date", "strays_from"])
-    header = lines.columns["date"]
-    if not any(day["date"] for day in days):
-        raise InputError(
-            f"In {lines.label}, {header!r} is empty in every row. Name another column with"
-            ' columns.date, or set it to "" to do without dates.'
-        )
-    (period,) = pipeline.fetch("sales_period").to_pylist()
-    if period["last_date"] == date.max:
-        raise InputError(f"In {lines.label}, {header!r} holds {date.max}, which is no real day.")
-    return dict(period)
+    reading |= {"found": found, "anonymous": anonymous}
+    steps = ("input_lines", "input_transactions", "sales_days")
+    pipeline.build(*steps, **reading)
+    run_checks(pipeline, "lines", reading, file=lines.label, header=header)
+    pipeline.graph.given.update({step: pipeline.table(step, **reading) for step in steps})
+    return lines

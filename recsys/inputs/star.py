@@ -1,45 +1,102 @@
-"""Finds the file of a star schema that holds the columns which an input lacks."""
+"""Finds the files beside an input that hold the columns which it lacks, as in a star schema."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
+import duckdb
+
 from recsys.errors import InputError
-from recsys.inputs.casting import Cells
-from recsys.inputs.locations import format_of
-from recsys.inputs.roles import Headers, plain
-from recsys.inputs.sources import Opener
+from recsys.inputs.headers import Headers, Layout
+from recsys.inputs.locations import format_of, is_data
+from recsys.inputs.opener import Opener
+from recsys.inputs.vocabulary import plain
 from recsys.pipeline import Pipeline
 from recsys.quoting import identifier, literal
 
 MOST_NEIGHBOURS = 50
+# For each input: the columns that are worth a join, and those that come along with them.
+WANTED = {
+    "transactions": (("customer_id", "date"), ("store_id", "cancelled", "statuses")),
+    "products": (("class", "subclass"), ("levels",)),
+}
+CATALOGUE = re.compile(r"(dim_?)?(products?|catalog(ue)?|articles?)", re.IGNORECASE)
 
 
-def joining_query(pipeline: Pipeline, cells: Cells, roles: tuple[str, ...]) -> str | None:
-    """A query that adds `roles` from a file beside this one, with which it shares a key."""
-    path = Path(cells.label)
-    if pipeline.engine.dialect != "duckdb" or not (format_of(path) and path.is_file()):
-        return None
-    headers = Headers(pipeline.settings.columns)
-    unused = [header for header in cells.headers if header not in cells.columns.values()]
-    keys = [header for header in unused if plain(header).endswith(("id", "key"))]
-    files = [file for file in sorted(path.parent.iterdir()) if file.suffix == path.suffix]
-    for file in files[:MOST_NEIGHBOURS] if keys else ():
-        try:
-            with Opener(pipeline, headers, tidy=False) as opener:
-                theirs = opener.open(file, None)[0].headers
-        except (InputError, *pipeline.engine.errors):  # type: ignore[misc]
+def catalogue_beside(path: Path) -> Path | None:
+    return next(
+        (file for file in _neighbours(path) if CATALOGUE.fullmatch(file.name.split(".")[0])), None
+    )
+
+
+def joining_query(pipeline: Pipeline, kind: str, path: Path) -> str | None:
+    """A query that adds what the file lacks from the files beside it, if any has that."""
+    headers, (needed, extra) = Headers(pipeline.settings.columns), WANTED[kind]
+    own = _headers(pipeline, path)
+    columns, joins, present = ["own.*"], "", list(own)
+    for file in _neighbours(path) if own else ():
+        lacking = [role for role in needed if not headers.matching(role, present)]
+        theirs = _headers(pipeline, file) if lacking else []
+        # A file with products of its own is another list of lines, or a catalogue.
+        if not any(headers.matching(r, theirs) for r in lacking) or headers.matching(
+            "product_id", theirs
+        ):
             continue
-        wanted = [theirs[at] for role in roles for at in headers.matching(role, theirs)[:1]]
-        shared = [key for key in keys if key in theirs]
-        # A file with products of its own is another list of lines, which a join would multiply.
-        if wanted and shared and not headers.matching("product_id", theirs):
-            added = ", ".join(f"joined.{_name(header)}" for header in wanted)
-            return (
-                f"select own.*, {added}\nfrom {literal(str(path))} as own\n"
-                f"left join {literal(str(file))} as joined using ({_name(shared[0])})"
+        for ours, key in _keys(own, theirs, file, headers.matching("customer_id", own)):
+            if _is_unique(pipeline, file, key):
+                found = headers.recognise(str(file), theirs, Layout((), (*lacking, *extra)))
+                added = [theirs[at] for at in found.values() if theirs[at] not in present]
+                name = identifier(file.stem if file.stem != "own" else "joined")
+                columns += (f"{name}.{identifier(header)}" for header in added)
+                joins += f"\nleft join {literal(str(file))} as {name}"
+                joins += f" on own.{identifier(ours)} = {name}.{identifier(key)}"
+                present += added
+                break
+    return (
+        f"select {', '.join(columns)}\nfrom {literal(str(path))} as own{joins}\n" if joins else None
+    )
+
+
+def _neighbours(path: Path) -> list[Path]:
+    files = sorted(path.parent.iterdir()) if path.is_file() else []
+    others = (file for file in files if file.is_file() and file.name != path.name)
+    return [f for f in others if is_data(Path(f.name)) and format_of(f) != "duckdb"][
+        :MOST_NEIGHBOURS
+    ]
+
+
+def _keys(
+    own: list[str], theirs: list[str], file: Path, customers: list[int]
+) -> Iterator[tuple[str, str]]:
+    """Keys that both have, or `order_id` and the `id` of `orders`. No customer dates a sale."""
+    for at, ours in enumerate(own):
+        stem = re.fullmatch(r"(.+?)(id|key|no|number|code)", plain(ours))
+        for key in (
+            theirs if stem and at not in customers and stem[1] not in ("store", "shop") else ()
+        ):
+            is_its_id = (
+                stem and plain(key) == "id" and plain(file.stem).rstrip("s") == stem[1].rstrip("s")
             )
-    return None
+            if plain(key) == plain(ours) or is_its_id:
+                yield ours, key
 
 
-def _name(header: str) -> str:
-    return header if re.fullmatch(r"[a-z]+(_[a-z]+)+", header) else identifier(header)
+def _headers(pipeline: Pipeline, file: Path) -> list[str]:
+    for tidy in (False, True):
+        with (
+            suppress(InputError, duckdb.Error, UnicodeError),
+            Opener(pipeline, tidy=tidy) as opener,
+        ):
+            return opener.open(file)[0].headers
+    return []
+
+
+def _is_unique(pipeline: Pipeline, file: Path, key: str) -> bool:
+    """Otherwise the join would multiply the lines."""
+    with Opener(pipeline, tidy=True) as opener:
+        cell, scan = f"nullif(cast({identifier(key)} as varchar), '')", opener.open(file)[0].scan
+        repeats = pipeline.engine.fetch(
+            f"select count({cell}) - count(distinct {cell}) from {scan}"
+        )
+    return not repeats[0][0].as_py()

@@ -1,53 +1,37 @@
 """The text of the `recsys.toml` that `recsys init` writes."""
 
-import json
-import re
-from collections.abc import Iterator, Mapping
-from datetime import date
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import tomlkit
 
 from recsys.errors import without_passwords
+from recsys.inputs.cells import Cells
 from recsys.settings import Settings
-from recsys.settings.inputs import OTHER_LEVELS
-
-if TYPE_CHECKING:
-    from recsys.jobs.init import Overview
 
 HEADING = """\
 # Settings for `recsys run`. Remove the # before a setting to change it.
-# Flags and --set beat this file. docs/reference.md lists every setting."""
+# Flags and --set beat this file. docs/reference.md lists every setting.
+"""
 ABOUT = {
     "input": "Paths are relative to the directory in which you run recsys.",
     "columns": 'The headers that were recognised. Name another, or "" to leave a column unread.',
     "run": "The methods are blend, affinity, popular and usuals.",
     "lists": "The length of a list, and the most products in it of one subclass and one class.",
-    "filters": "What is never offered. `allow` lets back in what is withheld because of its name.",
+    "filters": "What is never offered. `allow` lets back in what the guard keeps out by its name.",
     "engine": "Where the results are stored, and what a run may use.",
 }
 
 
-def starter_file(chosen: Mapping[str, Mapping[str, Any]], overview: "Overview") -> str:
+def starter_file(
+    chosen: Mapping[str, Mapping[str, Any]], inputs: Iterable[Cells], guarded: list[str]
+) -> str:
     """The settings in `chosen`, among commented ones that a new user is likely to want."""
-    hints = _hints(overview)
-    lines = [HEADING]
-    for section in dict.fromkeys([*ABOUT, *chosen]):
-        lines += ["", f"[{section}]", *([f"# {ABOUT[section]}"] if section in ABOUT else [])]
-        own = chosen.get(section, {})
-        lines += (_setting(key, value) for key, value in own.items())
-        for key, value in hints.get(section, {}).items():
-            if key not in own:
-                lines += _commented(f"{key} = {_toml(value)}")
-    return "\n".join(lines) + "\n"
-
-
-def _hints(overview: "Overview") -> dict[str, dict[str, Any]]:
-    default, guarded = Settings(), overview.sensitive + overview.sensitive_within
-    headers: dict[str, dict[str, None]] = {}
-    for cells in overview.inputs.values():
-        for role, header in cells.columns.items():
-            headers.setdefault("levels" if role in OTHER_LEVELS else role, {})[header] = None
-    return {
-        "input": overview.queries,
+    default, headers = Settings(), dict[str, dict[str, None]]()
+    for role, header in (pair for cells in inputs for pair in cells.columns.items()):
+        if role in default.columns.model_dump():
+            headers.setdefault(role, {})[header] = None
+    hints: dict[str, dict[str, Any]] = {
         "columns": {
             role: [*own] if len(own) > 1 else next(iter(own)) for role, own in headers.items()
         },
@@ -56,33 +40,28 @@ def _hints(overview: "Overview") -> dict[str, dict[str, Any]]:
         "filters": {"exclude_classes": [], "exclude_products": [], "allow": guarded},
         "engine": {"db": default.engine.db, "memory_limit": "4GB", "threads": 4},
     }
+    text = HEADING
+    for section in dict.fromkeys([*ABOUT, *chosen]):
+        text += f"\n[{section}]\n" + _commented(ABOUT.get(section, ""))
+        own = chosen.get(section, {})
+        for key, value in {**own, **hints.get(section, {}), **own}.items():
+            line = _setting(key, value)
+            if without_passwords(line) != line:
+                text += _commented("Give this on the command line: its password is not stored.")
+            text += line if key in own and without_passwords(line) == line else _commented(line)
+    return text
 
 
-def _setting(key: str, value: object) -> str:
-    line = f"{key} = {_toml(value)}"
-    if without_passwords(line) == line:
-        return line
-    warning = "Give this on the command line: its password is not stored."
-    return "\n".join(_commented(f"{warning}\n{without_passwords(line)}"))
+def _setting(key: str, value: Any) -> str:
+    if isinstance(value, Mapping):
+        value, entries = tomlkit.inline_table(), value
+        value.update(entries)
+    elif isinstance(value, str) and "\n" in value:
+        value = tomlkit.string(f"\n{value}", multiline=True)
+    elif isinstance(value, list | tuple):
+        value = tomlkit.item(list(value)).multiline(len(str(value)) > 70)
+    return tomlkit.dumps({key: value})
 
 
-def _commented(text: str) -> Iterator[str]:
-    return (f"# {line}" for line in text.split("\n"))
-
-
-def _toml(value: object) -> str:
-    match value:
-        case Mapping():
-            pairs = (f"{_toml(key)} = {_toml(own)}" for key, own in value.items())
-            return f"{{ {', '.join(pairs)} }}"
-        case list() | tuple():
-            items = [_toml(item) for item in value]
-            if sum(map(len, items)) < 60:
-                return f"[{', '.join(items)}]"
-            return "[\n" + "".join(f"    {item},\n" for item in items) + "]"
-        case date():
-            return value.isoformat()
-        case str() if "\n" in value and not re.search(r"'''|[\x00-\x08\x0b-\x1f\x7f]", value):
-            return f"'''\n{value.rstrip()}\n'''"
-    # JSON's strings, numbers and flags are TOML's too, but for one character.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+def _commented(text: str) -> str:
+    return "".join(f"# {line}\n" for line in without_passwords(text).splitlines())

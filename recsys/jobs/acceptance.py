@@ -117,6 +117,8 @@ def acceptance(
     """What the customers of a campaign bought from their lists in the `days` from its date."""
     if not 1 <= days <= MOST_DAYS:
         raise InputError(f"--days must be from 1 to {MOST_DAYS:,}, not {days}.")
+    unused = (key for key in session.changes if key.startswith(("run.as_of", "run.out")))
+    session.note_unused(unused, "a campaign is judged from its own date, and printed")
     with session.new_job(session.settings) as pipeline:
         first_day = _find(campaign, open_history(pipeline)).as_of
         end = first_day + timedelta(days)

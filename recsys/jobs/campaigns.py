@@ -24,6 +24,7 @@ class Campaign:
     as_of: date
     method: str
     control_share: float
+    customers: int
 
 
 def open_history(pipeline: Pipeline) -> dict[str, Campaign]:
@@ -34,7 +35,9 @@ def open_history(pipeline: Pipeline) -> dict[str, Campaign]:
     pipeline.graph.given.update({table: engine.stored_name(table) for table in HISTORY})
     rows = engine.fetch(f"select * from {engine.stored_name('campaigns')} order by as_of, campaign")
     return {
-        row["campaign"]: Campaign(row["as_of"], row["method"], row["control_share"])
+        row["campaign"]: Campaign(
+            row["as_of"], row["method"], row["control_share"], row["customers"]
+        )
         for row in rows.to_pylist()
     }
 
@@ -72,7 +75,7 @@ def keep_control_group(
     """Carries the latest campaign's control group on. Only a share that is set changes it."""
     settings, note = pipeline.settings, pipeline.progress.note
     pipeline.facts.update(control_seed=settings.run.seed, has_history=bool(recorded))
-    name = next(reversed(recorded), None)
+    name = _latest_large(recorded)
     if name is None or not (earlier := recorded[name].control_share):
         return
     pipeline.facts["control_seed"] = jobs["history"].facts["control_seed"]
@@ -86,6 +89,28 @@ def keep_control_group(
             f"The control group of {name} {change} with this campaign (lists.control_share)."
             " Its former members get lists, which spoils the uplift of the campaigns that are"
             " still being judged. `recsys acceptance` will mark those."
+        )
+
+
+def _latest_large(recorded: dict[str, Campaign]) -> str | None:
+    """A mailing to a few customers does not speak for the rest."""
+    latest = None
+    for name, campaign in recorded.items():
+        if latest is None or 2 * campaign.customers >= recorded[latest].customers:
+            latest = name
+    return latest
+
+
+def note_shrinkage(pipeline: Pipeline, recorded: dict[str, Campaign], customers: int) -> None:
+    name = _latest_large(recorded)
+    if (
+        name
+        and "customers" not in pipeline.facts["restrictions"]
+        and 2 * customers < recorded[name].customers
+    ):
+        pipeline.progress.note(
+            f"This campaign has {customers:,} customers, and {name} had"
+            f" {recorded[name].customers:,}. Check that the extract is whole."
         )
 
 

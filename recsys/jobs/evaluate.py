@@ -69,7 +69,10 @@ def back_test(pipeline: Pipeline, methods: Sequence[str], dates: Sequence[date])
 def _checked(pipeline: Pipeline, dates: Sequence[date]) -> list[date]:
     first, last = pipeline.facts["first_date"], pipeline.facts["last_date"]
     if not last:
-        raise InputError("Evaluation needs a date column in the transactions.")
+        raise InputError(
+            "Evaluation needs a date column in the transactions. If there is one, name it with"
+            " columns.date."
+        )
     days = pipeline.settings.evaluation.days
     latest = last - timedelta(days - 1)
     if latest <= first:

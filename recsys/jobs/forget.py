@@ -1,5 +1,6 @@
 """Erases customers from everything that recsys has stored."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -92,14 +93,17 @@ def _blank_in_queries(changes: Changes, ids: list[str]) -> set[str]:
     """A query over the inputs may name a customer. It is stored as a setting and as a statement."""
     import pyarrow as pa
 
+    def mention(customer: str) -> str:
+        # A short number is more likely to be something else.
+        is_long_number = customer.isdecimal() and len(customer) >= 5
+        return re.escape(literal(customer)) + rf"|(?<![\w.]){customer}(?![\w.])" * is_long_number
+
     def blanked(sql: str) -> str:
-        for customer in named:
-            sql = sql.replace(literal(customer), "'(forgotten)'")
-        return sql
+        return re.sub("|".join(map(mention, named)), "'(forgotten)'", sql)
 
     inputs = [job.settings.get("input", {}) for job in changes.jobs.values()]
     queries = [(own, key) for own in inputs for key in own if key.endswith("_query") and own[key]]
-    named = {customer for own, key in queries for customer in ids if literal(customer) in own[key]}
+    named = {id for own, key in queries for id in ids if re.search(mention(id), own[key])}
     if named:
         for own, key in queries:
             own[key] = blanked(own[key])

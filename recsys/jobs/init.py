@@ -1,18 +1,27 @@
 """Looks at a retailer's files, and writes the settings for them."""
 
+import os
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from recsys.checks import run_checks
 from recsys.errors import InputError
 from recsys.inputs import input_paths, read_sales
-from recsys.inputs.casting import Cells
+from recsys.inputs.cells import Cells
 from recsys.inputs.locations import Query, choose
+from recsys.inputs.star import catalogue_beside, joining_query
 from recsys.output import check_destination, replacing
 from recsys.pipeline import Pipeline
 from recsys.session import Session
-from recsys.settings import DEFAULT_FILE
+from recsys.settings import DEFAULT_FILE, Settings
+
+LACKING = {
+    ("date",): "old sales count as much as new ones",
+    ("amount",): "each line counts 1",
+    ("class", "subclass"): "the guard has only names to go by, and lists vary less",
+}
 
 
 @dataclass(frozen=True)
@@ -32,7 +41,7 @@ class Overview:
     """The subclasses within those that it would keep out by their own names."""
     problems: list[str]
     queries: dict[str, str]
-    """Suggestions for `input.transactions_query` and `input.products_query`."""
+    """The joins that were found, as `transactions_query` and `products_query`."""
 
 
 def init(
@@ -47,46 +56,63 @@ def init(
     from recsys.inputs.starter import starter_file
 
     settings = session.settings
-    check_destination(config, input_paths(settings, transactions, products), [".toml"])
-    if (Path(config).exists() or Path(config).is_symlink()) and not force:
-        raise InputError(f"{config} exists. Write it again with --force, or use another --config.")
-    with session.new_job(settings, writes=False) as pipeline:
-        overview = _look(pipeline, read_sales(pipeline, transactions, products))
-    chosen = settings.model_dump(exclude_unset=True, exclude_none=True)
-    inputs = chosen.setdefault("input", {})
     for kind, given in {"transactions": transactions, "products": products}.items():
         if given is not None:
-            inputs[kind] = str(given)
             if not isinstance(choose(settings, kind, given), Query):
-                inputs.pop(f"{kind}_query", None)
-    with replacing(config) as partial:
-        partial.write_text(starter_file(chosen, overview), encoding="utf-8")
+                settings = settings.without(f"input.{kind}_query")
+            settings = settings.changed({f"input.{kind}": str(given)})
+            if Path(given).resolve() in Path(config).resolve().parents:
+                raise InputError(
+                    f"--{kind} {given} would read every file of the directory that is to hold the"
+                    f" settings and the results. Name the file, or a glob such as '{kind}-*.csv'."
+                )
+    check_destination(config, input_paths(settings), [".toml"])
+    if (Path(config).exists() or Path(config).is_symlink()) and not force:
+        raise InputError(f"{config} exists. Write it again with --force, or use another --config.")
+    settings, queries = _with_neighbours(settings)
+    with session.new_job(settings, writes=False) as pipeline:
+        overview = _look(pipeline, read_sales(pipeline, None, None), queries)
+    chosen = settings.model_dump(exclude_unset=True, exclude_none=True)
+    guarded = overview.sensitive + overview.sensitive_within
+    with replacing(config) as draft:
+        draft.write_text(starter_file(chosen, overview.inputs.values(), guarded), encoding="utf-8")
     return overview
 
 
-def _look(pipeline: Pipeline, inputs: dict[str, Cells]) -> Overview:
-    from recsys.inputs.star import joining_query
+def _with_neighbours(settings: Settings) -> tuple[Settings, dict[str, str]]:
+    """The settings with the catalogue and the joins that lie beside the files, and those joins."""
+    inputs, queries = settings.input, {}
+    if inputs.transactions and not (
+        inputs.products or inputs.products_query or inputs.transactions_query
+    ):
+        settings = settings.changed({"input.products": catalogue_beside(Path(inputs.transactions))})
+    with Session(":memory:", config=os.devnull).new_job(settings, writes=False) as pipeline:
+        for kind in ("transactions", "products"):
+            file = choose(settings, kind, None)
+            if isinstance(file, str) and (query := joining_query(pipeline, kind, Path(file))):
+                queries[f"{kind}_query"] = query
+    return settings.changed({f"input.{key}": query for key, query in queries.items()}), queries
 
+
+def _look(pipeline: Pipeline, inputs: dict[str, Cells], queries: dict[str, str]) -> Overview:
     found: dict[str, dict[str, int]] = defaultdict(dict)
     for row in pipeline.fetch("input_overview", order="topic, name").to_pylist():
         found[row["topic"]][row["name"]] = row["number"]
     columns, facts = set(pipeline.facts["columns"]), pipeline.facts
-    problems: list[str] = []
-    queries: dict[str, str] = {}
-    catalogue = "products" if "products" in inputs else "transactions"
-    for roles, kind, effect in [
-        (("date",), "transactions", "old sales count as much as new ones"),
-        (("amount",), "transactions", "each line counts 1"),
-        (("class", "subclass"), catalogue, "nothing is withheld by its kind, and lists vary less"),
-    ]:
-        if columns.isdisjoint(roles):
-            remedy = f"If there is one, name it with columns.{roles[0]}."
-            if query := joining_query(pipeline, inputs[kind], roles):
-                queries.setdefault(f"{kind}_query", query)
-                remedy = f"A file nearby has one: uncomment input.{kind}_query."
-            problems.append(f"No {roles[0]} column, so {effect}. {remedy}")
+    problems = [
+        f"No {roles[0]} column, so {effect}. If there is one, name it with columns.{roles[0]}."
+        for roles, effect in LACKING.items()
+        if columns.isdisjoint(roles)
+    ]
     if sum(found["left out"].values()) == found["size"]["lines"]:
         problems.append("Every line would be left out, so a run will be refused.")
+    else:
+        facts["method"] = pipeline.settings.run.method
+        for folder in ("run", "catalogue"):
+            try:
+                run_checks(pipeline, folder)
+            except InputError as error:
+                problems.append(f"A run will be refused. {error}")
     if columns.isdisjoint({"class", "subclass"}):
         del found["size"]["classes"], found["size"]["subclasses"]
     return Overview(

@@ -41,14 +41,13 @@ def spare_campaigns(
             )
 
 
-def mark_as_campaigns(changes: Changes, standing: Settings) -> None:
-    """Marks the files that the `standing` settings name, for trials in other databases to see."""
-    written = {Path(file).resolve() for file in changes.files}
-    for file in filter(None, (getattr(standing.run, option) for option in OPTIONS)):
-        if Path(file).resolve() in written and not _mark_of(file).exists():
-            changes.files[_mark_of(file)] = lambda draft, _: draft.write_text(MARK)
+def mark_as_campaigns(changes: Changes) -> None:
+    """Marks the files that are about to be written, for trials in other databases to see."""
+    for mark in [_mark_of(file) for file in changes.files]:
+        if not mark.exists():
+            changes.files[mark] = lambda draft, _: draft.write_text(MARK)
 
 
-def _mark_of(file: str) -> Path:
+def _mark_of(file: str | Path) -> Path:
     path = Path(file).resolve()
     return path.with_name(f".{path.name}.campaigns")

@@ -5,9 +5,8 @@ from datetime import date
 from pathlib import Path
 
 from recsys.checks import run_checks
-from recsys.errors import InputError
+from recsys.errors import InputError, listed
 from recsys.inputs import Source, input_paths, read_sales, read_table
-from recsys.inputs.roles import listed
 from recsys.jobs import campaigns, model, outbox
 from recsys.jobs.summary import SUMMARY_STEPS, Summary, final_table, summarise
 from recsys.migrations import current_jobs
@@ -69,7 +68,9 @@ def run(
         pipeline.build(*final_steps(pipeline))
         summary = summarise(pipeline)
         _check_lists(pipeline, summary, jobs)
-        _publish(pipeline, reused, session.settings)
+        if campaign:
+            campaigns.note_shrinkage(pipeline, recorded, summary.customers)
+        _publish(pipeline, reused)
     return summary
 
 
@@ -164,7 +165,7 @@ def _restrict(pipeline: Pipeline, side_files: Mapping[str, Source], resting: lis
     pipeline.facts.update(restrictions=restrictions, recent_campaigns=resting)
 
 
-def _publish(pipeline: Pipeline, reused: model.Model | None, standing: Settings) -> None:
+def _publish(pipeline: Pipeline, reused: model.Model | None) -> None:
     run, changes, tables = pipeline.settings.run, Changes(pipeline), pipeline.kept()
     if run.method == "usuals":
         # Under names of their own, since those of a run are not this job's to take.
@@ -180,5 +181,5 @@ def _publish(pipeline: Pipeline, reused: model.Model | None, standing: Settings)
         changes.files[run.deliver] = lambda draft, _: write_records(pipeline, draft)
     if campaign := pipeline.facts["campaign"]:
         campaigns.add_to_history(changes, campaign)
-        outbox.mark_as_campaigns(changes, standing)
+        outbox.mark_as_campaigns(changes)
     changes.commit()

@@ -8,6 +8,7 @@ from recsys.errors import InputError
 from recsys.pipeline import Pipeline
 
 SUMMARY_STEPS = ("run_summary", "run_details")
+NO_DATES = "The sales have no date column (name one with columns.date)"
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Summary:
     """The figures below count neither them nor their lists."""
     customers_served: int
     full_lists: int
+    capped_by: str | None
+    """The setting that keeps every list short, if the catalogue has too few classes for it."""
     recommendations: int
     filled: int
     """The rows that `popular` added to short lists."""
@@ -68,6 +71,7 @@ def summarise(pipeline: Pipeline) -> Summary:
         as_of=facts["as_of"],
         lines_left_out=details.pop("left out", {}),
         rules=details.pop("rules", {}),
+        capped_by=next(iter(details.pop("capped by", {})), None),
         segments=len(details.pop("segments", {})),
         sensitive=list(details.pop("sensitive", {})),
         sensitive_within=list(details.pop("sensitive within", {})),
@@ -95,7 +99,8 @@ def summarise(pipeline: Pipeline) -> Summary:
     if summary.method == "blend" and not any(
         pipeline.fetch("blend_weights")["learned_from"].to_pylist()
     ):
-        pipeline.progress.note("Too little history to learn from, so blend uses built-in weights.")
+        cause = "Too little history to learn from" if "date" in facts["columns"] else NO_DATES
+        pipeline.progress.note(f"{cause}, so blend uses built-in weights.")
     return summary
 
 

@@ -48,7 +48,7 @@ def rehearse(
     settings: Settings, facts: Mapping[str, Any], dialect: str, step: str | None = None
 ) -> list[Entry]:
     """The steps from the input tables to the end of a run, or to one `step`."""
-    tables = [*(f"input_{kind}" for kind in INPUTS), *HISTORY]
+    tables = [*(f"input_{kind}" for kind in INPUTS), "input_lines", *HISTORY]
     given = {table: work_name(table, dialect) for table in tables}
     pipeline = _Rehearsal(cast(Engine, _Scribe(dialect)), settings, Progress(), facts, given)
     pipeline.build(*([step] if step else final_steps(pipeline)))

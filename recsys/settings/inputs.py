@@ -1,6 +1,7 @@
 """Where the data is, how it is written and what its columns are called."""
 
 import codecs
+import re
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -22,6 +23,8 @@ def _known_encoding(name: str) -> str:
 def _whole_date(pattern: str) -> str:
     if "%y" not in pattern.lower() or not any(day in pattern for day in ("%d", "%-d", "%j")):
         raise ValueError("it needs a day, a month and a year, as in %d/%m/%Y or %m/%d/%y")
+    if unknown := re.findall(r"%-?[^-aAbBcdfgHIjmMnpSuUVwWxXyYzZ%G]", pattern):
+        raise ValueError(f"{unknown[0]} is no part of a date")
     return pattern
 
 
@@ -46,6 +49,16 @@ class InputSettings(Section):
     """The encoding of text files that are not in UTF-8, UTF-16 or Windows-1252."""
     closed_days: Days = 4
     """The most days in a row without sales that are a closure, and not a gap in the extract."""
+    sale_statuses: Names = ()
+    """More words of a status or event column that mean a purchase."""
+    return_statuses: Names = ()
+    """More such words that mean a return, whose amount is taken off."""
+    other_statuses: Names = ()
+    """More such words that mean no sale, whose lines are left out."""
+    anonymous_customers: Names = ()
+    """Customer ids that stand for nobody, such as a store's own card."""
+    real_customers: Names = ()
+    """Customer ids that are real although they look like such a placeholder."""
 
 
 class Columns(Section):
@@ -60,9 +73,17 @@ class Columns(Section):
     amount: Names = ()
     """The header of the money paid for a line, negative for a return."""
     quantity: Names = ()
-    """The header of the number of units, used when there is no amount."""
+    """The header of the number of units, negative for a return."""
     unit_price: Names = ()
     """The header of the price of one unit, used when there is no amount."""
+    discount: Names = ()
+    """The header of a discount that is still to be taken off the line's amount."""
+    statuses: Names = ()
+    """The headers of any statuses or kinds of event that are not recognised."""
+    cancelled: Names = ()
+    """The header of a flag or a date that marks a cancelled order."""
+    parent_line: Names = ()
+    """The header that is filled where a line is only a part of another, as in a bundle."""
     basket_id: Names = ()
     """The header of the receipt's or order's id."""
     store_id: Names = ()
@@ -81,6 +102,12 @@ class Columns(Section):
     """The header of the brand."""
     eligible: Names = ()
     """The header of the flag that says whether a product may be offered."""
+    discontinued: Names = ()
+    """The header of a flag that makes a product ineligible."""
+    active: Names = ()
+    """The header of a catalogue's flag without which a product is ineligible."""
+    product_status: Names = ()
+    """The header of a catalogue's status, such as `archived`, that can make it ineligible."""
     margin: Names = ()
     """The header of the product's margin."""
     introduced: Names = ()

@@ -15,6 +15,8 @@ Work = Annotated[int, Field(ge=1, le=10**15)]
 class RatingSettings(Section):
     method: Predictor = "damped"
     """How ratings are predicted (`--method`). `pearson` is eq. 1 of Sarwar et al."""
+    scale: tuple[float, float] | None = None
+    """The lowest and the highest rating that can be given. Any other is refused."""
     clusters: int | None = Field(None, ge=1, le=MOST_CLUSTERS)
     """The number of clusters of customers (`--clusters`). By default, as few as `work` allows."""
     work: Work = 100_000_000

@@ -10,6 +10,7 @@ select
     {% else %}
     {{ day }} as order_id,
     {% endif %}
+    {{ "1 + date_diff('day', %s, history.date) // 7" % first_day | literal if 'date' in columns else 1 }} as week,
     history.amount
 from {{ ref('history') }} as history
 where

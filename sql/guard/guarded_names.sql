@@ -1,13 +1,13 @@
 -- The names that look like sensitive goods or fees. The words are those of recsys/guard/words.toml
 -- and `filters.words`. Each kind first strikes out its look-alikes, such as "wine vinegar".
--- Grain: name, `described`.
+-- A name `is_certain` if it marks a product even in a harmless subclass.
+-- Grain: name.
 {% set kinds = guard.kinds(settings.filters.words, sensitive=settings.filters.guard) %}
 with tidied as (
     select
         names.name,
-        names.described,
         {{ plain_name('names.name') | indent(8) }} as words
-    from (select distinct given.name, given.described from {{ ref('product_names') }} as given) as names
+    from (select distinct given.name from {{ ref('product_names') }} as given) as names
 ),
 
 struck_out as (
@@ -23,30 +23,32 @@ struck_out as (
         tidied.words as words_{{ loop.index }},
         {% endif %}
         {% endfor %}
-        tidied.name,
-        tidied.described
+        tidied.name
     from tidied
+),
+
+screened as (
+    select
+        struck_out.name,
+        {% for list in ['certain', 'likely'] %}
+        case
+            {% for kind in kinds %}
+            {% if kind[list] %}
+            when regexp_matches(
+                struck_out.words_{{ loop.index }},
+                {{ joined(kind[list]) | indent(16) }}
+            ) then {{ kind.name | literal }}
+            {% endif %}
+            {% endfor %}
+            when false then ''
+        end as {{ list }}_kind{{ '' if loop.last else ',' }}
+        {% endfor %}
+    from struck_out
 )
 
 select
     screened.name,
-    screened.described,
-    screened.kind
-from (
-    select
-        struck_out.name,
-        struck_out.described,
-        case
-            {% for kind in kinds %}
-            {% set words = 'struck_out.words_' ~ loop.index %}
-            {% for pattern, condition in [(kind.certain, ''), (kind.likely, 'not struck_out.described and ')] if pattern %}
-            when {{ condition }}regexp_matches(
-                {{ words }},
-                {{ joined(pattern) | indent(16) }}
-            ) then {{ kind.name | literal }}
-            {% endfor %}
-            {% endfor %}
-        end as kind
-    from struck_out
-) as screened
-where screened.kind is not null
+    coalesce(screened.certain_kind, screened.likely_kind) as kind,
+    screened.certain_kind is not null as is_certain
+from screened
+where coalesce(screened.certain_kind, screened.likely_kind) is not null

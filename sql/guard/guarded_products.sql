@@ -37,9 +37,20 @@ select
     names.name,
     guarded.kind
 from {{ ref('product_names') }} as names
-inner join {{ ref('guarded_names') }} as guarded on names.name = guarded.name and names.described = guarded.described
+inner join {{ ref('guarded_names') }} as guarded on names.name = guarded.name
 {% if allow %}
 inner join depths on names.level = depths.level
 left join cleared on names.product_id = cleared.product_id
-where depths.depth > coalesce(cleared.depth, 0) and names.product_id not in ({{ allow | literal }})
 {% endif %}
+where
+    guarded.kind <> '{{ guard.VAGUE }}'
+    -- "Cardigan, wine" is no drink if its subclass says what it is, in words and not only in codes.
+    and (
+        guarded.is_certain
+        or not coalesce(regexp_matches(names.subclass, '[A-Za-z]{3}'), false)
+        or names.subclass in (select vague.name from {{ ref('guarded_names') }} as vague where vague.kind = '{{ guard.VAGUE }}')
+    )
+    {% if allow %}
+    and depths.depth > coalesce(cleared.depth, 0)
+    and names.product_id not in ({{ allow | literal }})
+    {% endif %}

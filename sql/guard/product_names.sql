@@ -1,5 +1,5 @@
 -- Every name that a product goes by: its own, or failing that its id, and one for each level of the
--- taxonomy that the file has. A product is `described` by a taxonomy that is more than codes.
+-- taxonomy that the file has. A product's own name comes with its `subclass`.
 -- Grain: product, level.
 {% set levels = columns | select('in', ('subclass', 'class') + other_levels) | list %}
 {{ config(view=true) }}
@@ -8,11 +8,7 @@ select
     catalogue.class,
     'product' as level,
     coalesce(catalogue.name, catalogue.product_id) as name,
-    {% if 'class' in columns or 'subclass' in columns %}
-    coalesce(regexp_matches(catalogue.class || ' ' || catalogue.subclass, '[A-Za-z]{3}'), false) as described
-    {% else %}
-    false as described
-    {% endif %}
+    {{ 'catalogue.subclass' if 'class' in columns or 'subclass' in columns else 'cast(null as varchar) as subclass' }}
 from {{ ref('catalogue') }} as catalogue
 where catalogue.name is not null or regexp_matches(catalogue.product_id, '[^ -@]{2}')
 {% for level in levels %}
@@ -22,7 +18,7 @@ select
     catalogue.class,
     '{{ level }}' as level,
     catalogue.{{ level }} as name,
-    false as described
+    cast(null as varchar) as subclass
 from {{ ref('catalogue') }} as catalogue
 where catalogue.{{ level }} is not null
 {% endfor %}

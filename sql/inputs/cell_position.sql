@@ -1,11 +1,13 @@
--- Where a value first stands in one file, for a message.
+-- Where a spelling first stands in one file, for a message.
 -- Grain: at most one row.
-select numbered.position
+select numbered.*
 from (
     select
         cells.{{ role }} as cell,
         row_number() over () as position
-    from ({{ cells }}) as cells
+    from (
+{{ source_cells() }}
+) as cells
 ) as numbered
-where replace(numbered.cell, chr(0), '') = {{ value | replace('\x00', '') | literal }}
+where replace({{ spelling_of('numbered.cell', kinds[role]) }}, chr(0), '') = {{ spelling | replace('\x00', '') | literal }}
 limit 1

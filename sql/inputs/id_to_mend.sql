@@ -2,10 +2,10 @@
 -- Grain: at most one row.
 select 1 as found
 from (
-{{ cells }}
+{{ source_cells() }}
 ) as cells
 where
-    {% for role in roles %}
+    {% for role in parsed %}
     {{ '' if loop.first else 'or ' }}regexp_matches(cells.{{ role }}, '^\s*(-?\d+\.\d+\s*$|\d([.,]\d+)?[eE]\+|=")')
     {% endfor %}
 limit 1

@@ -1,7 +1,7 @@
 -- The sizes and the problems that `recsys init` shows.
 -- Grain: topic, name.
 select 'size' as topic, 'lines' as name, count(*) as number
-from {{ ref('input_transactions') }} as sales
+from {{ ref('input_lines') }} as sales
 union all
 select 'size' as topic, 'returns' as name, count(*) as number
 from {{ ref('input_transactions') }} as sales

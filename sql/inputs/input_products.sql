@@ -1,62 +1,82 @@
--- The products. One that is listed twice is merged: it takes its commonest name and brand, is
--- eligible only if no row says otherwise, and is available from its first day to its last.
+-- The products. One that is listed twice is merged: it takes its commonest name and brand and its
+-- latest class, is eligible only if no row says otherwise, and is available from its first day to its last.
 -- Grain: product.
-{% set id = 'cast(cells.product_id as varchar)' if as_text else 'cells.product_id' %}
+{% set eligible %}
+{% for role in attributes if role in ['eligible', 'active', 'discontinued', 'product_status'] %}
+{{ 'and ' if not loop.first }}{{ 'not ' if role == 'discontinued' }}
+{{- bare_word('cells.' ~ role) ~ ' not in (' ~ withdrawn | literal ~ ')' if role == 'product_status' else 'cells.' ~ role }}
+{% endfor %}
+{% endset %}
+{% set columns = attributes | reject('in', ['eligible', 'active', 'discontinued', 'product_status']) | list %}
+{% set texts = columns | reject('in', ['margin', 'introduced', 'available_from', 'available_until']) | list %}
 {{ config(view=not repeated) }}
-{% if repeated %}
-with variants as (
+with listed as (
     select
-        {% for column in attributes %}
+        {% for column in columns %}
         cells.{{ column }},
         {% endfor %}
-        cells.product_id,
-        count(*) as listings
+        {% if eligible %}
+        {{ eligible | trim | indent(8) }} as eligible,
+        {% endif %}
+        {{ 'cells.date' if has_dates else 0 }} as seen,
+        {{ product_id_of('cells') }} as product_id
     from {{ cells }} as cells
     where cells.product_id is not null
-    group by {% for column in attributes %}cells.{{ column }}, {% endfor %}cells.product_id
+){{ ',' if repeated }}
+{% set columns = columns + (['eligible'] if eligible else []) %}
+{% if repeated %}
+
+variants as (
+    select
+        {% for column in columns %}
+        listed.{{ column }},
+        {% endfor %}
+        listed.product_id,
+        max(listed.seen) as seen,
+        count(*) as listings
+    from listed
+    group by {% for column in columns %}listed.{{ column }}, {% endfor %}listed.product_id
 ),
 
 counted as (
     select
-        {% for column in attributes if column in ('name', 'brand') %}
-        sum(case when variants.{{ column }} is null then 0 else variants.listings end)
-            over (partition by variants.product_id, variants.{{ column }}) as {{ column }}_uses,
+        {% for column in texts if column in ['name', 'brand'] %}
+        sum(variants.listings) over (partition by variants.product_id, variants.{{ column }}) as {{ column }}_uses,
         {% endfor %}
         variants.*
     from variants
-),
-
-ranked as (
-    select
-        {% for column in attributes if column in ('name', 'brand') %}
-        row_number() over (
-            partition by counted.product_id
-            order by counted.{{ column }}_uses desc, {{ bytewise('counted.' ~ column) }} asc
-        ) as {{ column }}_rank,
-        {% endfor %}
-        counted.*
-    from counted
 )
 
-select
-    {% for column in attributes %}
-    {% if column in ('name', 'brand') %}
-    min(case when cells.{{ column }}_rank = 1 then cells.{{ column }} end) as {{ column }},
-    {% elif column == 'eligible' %}
-    bool_and(cells.eligible) as eligible,
+select distinct
+    {% for column in columns %}
+    {% if column in texts %}
+    first_value(counted.{{ column }}) over (
+        partition by counted.product_id
+        order by
+            case when counted.{{ column }} is null then 1 else 0 end,
+            {% if column in ['name', 'brand'] %}
+            counted.{{ column }}_uses desc,
+            {% else %}
+            counted.seen desc nulls last,
+            counted.listings desc,
+            {% for level in ['class', 'subclass'] if level in columns %}
+            {{ bytewise('counted.' ~ level) }},
+            {% endfor %}
+            {% endif %}
+            {{ bytewise('counted.' ~ column) }}
+    ) as {{ column }},
     {% else %}
-    {{ 'max' if column == 'available_until' else 'min' }}(cells.{{ column }}) as {{ column }},
+    {{ {'eligible': 'bool_and', 'available_until': 'max'}.get(column, 'min') }}(counted.{{ column }}) over (partition by counted.product_id) as {{ column }},
     {% endif %}
     {% endfor %}
-    {{ id }} as product_id
-from ranked as cells
-group by cells.product_id
+    counted.product_id
+from counted
 {% else %}
+
 select
-    {% for column in attributes %}
-    cells.{{ column }},
+    {% for column in columns %}
+    listed.{{ column }},
     {% endfor %}
-    {{ id }} as product_id
-from {{ cells }} as cells
-where cells.product_id is not null
+    listed.product_id
+from listed
 {% endif %}

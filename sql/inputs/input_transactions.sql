@@ -1,11 +1,10 @@
--- Every sales line that was read. A line without an amount was bought, but adds no spend.
+-- The lines that are sales or returns. One without an amount was bought, but adds no spend.
 -- Grain: sales line.
 {{ config(view=true) }}
 select
-    cells.customer_id,
-    {{ 'cast(cells.product_id as varchar)' if as_text else 'cells.product_id' }} as product_id,
-    {% for column in optional_columns %}
-    cells.{{ column }},
+    {% for column in ['customer_id', 'product_id', 'date', 'basket_id', 'store_id'] if column in header %}
+    lines.{{ column }},
     {% endfor %}
-    cast(coalesce(cells.amount, 0) as decimal(18, 4)) as amount
-from {{ cells }} as cells
+    cast(coalesce(lines.amount, 0) as decimal(18, 4)) as amount
+from {{ ref('input_lines') }} as lines
+where lines.cause is null

@@ -1,18 +1,20 @@
 -- The runs of days that lack their sales: longer than a closure and than the shop's usual rhythm,
--- and with more lines missing than chance could take. A few stray lines do not fill such a day.
+-- and with more lines missing than chance could take. A few stray lines do not fill such a day, nor
+-- does a gap open after a few early ones.
 -- Grain: run of days.
 with usual as (
-    select median(cast(days.lines as double)) as lines from {{ ref('sales_days') }} as days
+    select median(cast(days.sales as double)) as lines from {{ ref('sales_days') }} as days
 ),
 
 selling as (
     select
         days.date,
         usual.lines,
+        sum(days.sales) over (order by days.date) - days.sales as lines_before,
         lag(days.date) over (order by days.date) as previous
     from {{ ref('sales_days') }} as days
     cross join usual
-    where days.date between {{ first_date | literal }} and {{ last_date | literal }} and days.lines > usual.lines / 10
+    where days.date between {{ first_date | literal }} and {{ last_date | literal }} and days.sales > usual.lines / 10
 ),
 
 gaps as (
@@ -20,7 +22,8 @@ gaps as (
         selling.previous + 1 as missing_from,
         selling.date - 1 as missing_to,
         date_diff('day', selling.previous, selling.date) - 1 as days,
-        selling.lines
+        selling.lines,
+        selling.lines_before
     from selling
 )
 
@@ -33,4 +36,4 @@ cross join {{ ref('sales_period') }} as period
 where
     gaps.days > {{ settings.input.closed_days }}
     and gaps.days + 1 >= 2 * period.usual_gap
-    and gaps.lines * gaps.days / period.usual_gap >= 20
+    and least(gaps.lines * gaps.days / period.usual_gap, gaps.lines_before) >= 20

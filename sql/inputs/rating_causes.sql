@@ -3,7 +3,6 @@
 select
     judged.cause,
     count(*) as ratings
-from {{ judged }} as judged
+from {{ ref('judged_ratings') }} as judged
 where judged.cause is not null
 group by judged.cause
-order by judged.cause

@@ -1,15 +1,14 @@
--- What the one validating scan of the sales finds.
+-- What one scan of the sales finds, for the checks.
 -- Grain: day.
 select
-    {% if has_dates %}
-    cells.date,
-    {% endif %}
+    {{ 'lines.date' if 'date' in header else 'cast(null as date) as date' }},
     count(*) as lines,
-    count(cells.amount) as priced,
-    count(case when cells.amount > 0 then 1 end) as sales,
-    count(case when cells.amount < 0 then 1 end) as returns,
-    max(abs(cells.amount)) as largest
-from {{ cells }} as cells
-{% if has_dates %}
-group by cells.date
+    count(lines.amount) as priced,
+    count(case when lines.amount > 0 then 1 end) as sales,
+    count(case when lines.amount < 0 then 1 end) as returns,
+    cast(max(abs(lines.amount)) as double) as largest
+from {{ ref('input_lines') }} as lines
+where lines.cause is null
+{% if 'date' in header %}
+group by lines.date
 {% endif %}

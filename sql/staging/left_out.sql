@@ -19,3 +19,12 @@ select
 from {{ ref('input_transactions') }} as sales
 left join {{ ref('products') }} as products on sales.product_id = products.input_id
 where sales.customer_id is null or products.subclass_key is null or {{ undated }} or {{ late }}
+union all
+select
+    other.cause,
+    cast(other.customer_id as varchar) as customer_id,
+    cast(other.product_id as varchar) as product_id,
+    {{ optional('other', 'date', 'date') }} as date,
+    cast(coalesce(other.amount, 0) as decimal(18, 4)) as amount
+from {{ ref('input_lines') }} as other
+where other.cause is not null

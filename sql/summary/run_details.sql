@@ -13,6 +13,13 @@ select 'counts' as topic, 'collapsed' as name, count(*) as number
 from {{ ref('collapsed_products') }} as collapsed
 inner join {{ ref('eligible_products') }} as eligible on collapsed.product_key = eligible.product_key
 {% endif %}
+{% if method != 'usuals' %}
+union all
+select 'capped by' as topic, room.capped_by as name, count(*) as number
+from {{ ref('list_room') }} as room
+where room.capped_by is not null
+group by room.capped_by
+{% endif %}
 {% if method == 'affinity' %}
 union all
 select 'rules' as topic, rules.level as name, count(*) as number
