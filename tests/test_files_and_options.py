@@ -145,3 +145,8 @@ def test_no_option_is_dropped_in_silence(cli, shop_files):
     assert cli("show", "C1", "--set", "lists.top=2").err == ""
     evaluate = ["evaluate", *sales, "--method", "popular"]
     assert "run.out had no effect" in cli(*evaluate, "--set", "run.out=a.csv").err
+
+
+def test_a_broken_row_is_named_on_the_command_line(cli):
+    Path("broken.csv").write_text("customer_id,product_id\na,A\nb\n")
+    assert "Line 3 of broken.csv" in cli("run", "--transactions", "broken.csv", status=2).err

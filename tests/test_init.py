@@ -97,3 +97,11 @@ def test_the_whole_working_directory_is_no_input(cli):
 def test_init_refuses_a_file_that_it_must_not_or_cannot_write(cli, config):
     cli("init", "--transactions", save(CLEAN), "--config", config, status=2)
     assert Path("sales.csv").read_text("utf-8") == CLEAN
+
+
+def test_init_joins_the_orders_for_their_status_alone(cli):
+    lines = "1,ann,2024-01-30,A,shipped\n2,bob,2024-01-31,B,shipped\n3,bob,2024-01-31,A,new\n"
+    save(f"order_id,customer_id,date,sku,status\n{lines}", "lines.csv")
+    save("order_id,status\n1,paid\n2,paid\n3,cancelled\n", "orders.csv")
+    cli("init", "--transactions", "lines.csv")
+    assert "1 left out: order_status is cancelled" in cli("run", "--method", "popular").out

@@ -24,7 +24,7 @@ def test_only_purchases_count_and_unknown_kinds_name_the_setting():
         "event_type,product_id,price,user_id / view,A,1,u / Purchase,B,2,u"
         " / refund,B,2,u / zap,C,3,u"
     )
-    assert "1 lines have 'zap' in the column 'event_type'" in refused(log)
+    assert "the column 'event_type' holds 'zap'" in refused(log)
     assert "input.sale_statuses" in refused(log)
     for setting, amounts in {"sale": [-2, 2, 3], "return": [-3, -2, 2], "other": [-2, 2]}.items():
         assert (
@@ -76,6 +76,17 @@ def test_a_withdrawn_product_is_ineligible(column):
         ("order_id,customer_id,date,total,sku / 1,a,2024-01-31,8,A / 1,,,,B", [4, 4]),
         ("order_id,customer_id,total,sku / 1,a,1,A / 1,a,1,B / 2,b,1,A / 2,b,1,C", [1, 1, 1, 1]),
         ("order_id,customer_id,amount,sku / 1,a,2,A / 1,a,2,B", [2, 2]),
+        ("order_id,customer_id,sku,total / 1,a,A,10 / 1,a,B,10 / 2,b,A,10", [10, 10, 10]),
+        ("order_id,customer_id,sku,price,amount / 1,a,A,4,10 / 1,a,B,6,10", [4, 6]),
+        ("order_id,customer_id,sku,qty,price,total / 1,a,A,3,12,18 / 1,a,B,1,6,18", [6, 12]),
+        ("order_id,customer_id,sku,total / 1,a,A,8 / 1,,B,", [4, 4]),
+        ("order_id,customer_id,sku,qty_ordered,amount / 1,a,A,2,20 / 2,b,B,1,7", [7, 20]),
+        ("order_id,customer_id,sku,item_name,qty,item_cost,sales / 1,a,A,Tea,2,4,20", [20]),
+        ("customer_id,sku,amount,status / a,A,10,completed / a,A,-4,refunded", [-4, 10]),
+        ("customer_id,sku,amount,status / a,A,9,refunded / a,A,-9,refunded / a,B,1,paid", [1]),
+        ("order_id,customer_id,status,sku,amount / 1,a,void,A,4 / 1,a,,B,6 / 2,b,paid,A,3", [3]),
+        ("customer_id,sku,amount,cancelled / a,A,1,nein / a,B,2,- / a,C,3,ja", [1, 2]),
+        ("customer_id,sku,qty,amount,qty_canceled,qty_refunded / a,A,4,8,1,1 / a,B,1,5,1,0", [4]),
         ("customer_id,sku,quantity,amount / a,A,1,3 / a,A,-1,3 / a,B,2 kg,5", [-3, 3, 5]),
     ],
 )
@@ -267,3 +278,62 @@ def test_one_level_of_taxonomy_has_the_class_cap_and_the_summary_names_it(cli):
 )
 def test_a_message_names_the_cause(text, cause):
     assert cause in refused(rows(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("status / a,A,Posted / b,B,Posted / c,A,Cancelled", "Posted"),
+        ("status / a,A,Delivered / b,B,Cancelled by customer", "Cancelled by customer"),
+        ("action_type / a,A,0 / b,B,2", "0"),
+        ("cancelled / a,A,maybe", "maybe"),
+    ],
+)
+def test_an_unknown_word_does_not_switch_its_column_off(text, word):
+    assert repr(word) in refused(rows(f"customer_id,sku,{text}"))
+
+
+def test_a_shop_with_few_prices_keeps_its_lines_totals():
+    tiers = SALES.assign(total=np.where(SALES.customer_id < "C3", 10, 12)).drop(columns="amount")
+    assert sum(read(tiers).column("amount")) == tiers.total.sum()
+
+
+@pytest.mark.parametrize(("first", "step"), [(0, 1), (10, 10)])
+def test_lines_may_be_numbered_from_zero_or_in_tens(first, step):
+    numbered = SALES.rename(columns={"product_id": "sku"}).assign(
+        item_no=first + step * SALES.groupby("basket_id").cumcount()
+    )
+    assert set(read(numbered).column("product_id")) == set(SALES.product_id)
+
+
+def test_a_running_number_is_no_product_though_a_return_repeats_it():
+    numbered = SALES.rename(columns={"product_id": "sku"}).assign(item_id=range(len(SALES)))
+    lines = pd.concat([numbered.head(300), numbered.head(1)])
+    assert set(read(lines).column("product_id")) == set(lines.sku)
+
+
+def test_a_reused_receipt_number_gives_no_cash_sale_a_customer():
+    lines = rows("receipt_no,date,customer_id,sku / 1,2024-01-30,a,A / 1,2024-01-31,,B")
+    assert sorted(read(lines).column("customer_id"), key=str) == [None, "a"]
+
+
+def test_an_address_is_one_customer_in_any_case():
+    lines = rows("email,sku / Ann@x.test,A / ann@x.test,B / Bob@x.test,A")
+    assert set(read(lines).column("customer_id")) == {"ann@x.test", "Bob@x.test"}
+
+
+def test_exports_overlap_though_a_status_has_moved_on_or_a_query_reads_them():
+    Path("exports").mkdir()
+    for name, status in {"a": "processing", "b": "completed"}.items():
+        SALES.head(200).assign(order_status=status).to_csv(f"exports/{name}.csv", index=False)
+    assert "some of the same sales" in refused("exports")
+    query = "select {} customer_id, product_id, date, amount from 'exports/'"
+    with pytest.raises(InputError, match="some of the same sales"):
+        read(None, None, {"input.transactions_query": query.format("")})
+    assert read(None, None, {"input.transactions_query": query.format("distinct")}).sales
+
+
+def test_a_list_of_customers_may_have_a_title():
+    save("# Exported: 2024-07-12\ncustomer_id\nC1\n", "audience.csv")
+    shop = run(SALES, None, method="popular", customers="audience.csv")
+    assert set(shop.recommendations()["customer_id"].to_pylist()) == {"C1"}

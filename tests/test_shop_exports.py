@@ -190,3 +190,11 @@ def test_postgres_reads_an_export_alike(shop_on):
         pd.DataFrame(export()).to_csv("export.csv", index=False)
         shop.run("export.csv", method="affinity")
         assert shop.recommendations()["product_id"] == clean_lists()["product_id"]
+
+
+def test_a_discount_on_the_whole_order_is_not_taken_off_each_line():
+    rows = pd.DataFrame(magento())
+    rows = rows[rows.parent_item_id.isna() & (rows.status == "complete")]
+    rows.assign(discount_amount=-10).to_csv("export.csv", index=False)
+    spend = rows.row_total.astype(float).sum()
+    assert sum(read("export.csv").column("amount")) == pytest.approx(spend)

@@ -54,6 +54,8 @@ def _check_repeats(command: Any, args: list[str]) -> None:
 
 def _is_interruption(error: BaseException | None) -> bool:
     """DuckDB turns an interruption into an error of its own."""
-    while error and not isinstance(error, KeyboardInterrupt):
+    chain: list[BaseException] = []
+    while error and error not in chain:  # an error that is raised again can close the chain
+        chain.append(error)
         error = error.__cause__ or error.__context__
-    return error is not None
+    return any(isinstance(link, KeyboardInterrupt) for link in chain)

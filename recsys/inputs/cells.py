@@ -118,8 +118,18 @@ class Caster:
         table = pipeline.table("typed_cells", **source, respelt=list(readings))
         pipeline.release("plain_cells", **source)
         if source["several_files"]:
-            run_checks(pipeline, "files", source | {"cells": table, "labels": self.labels})
+            self._compare_files(table, source)
         return self._cells(table, set(source["text_ids"]), readings)
+
+    def check_overlap(self) -> None:
+        """Compares the files as text, for a query that is yet to mend their cells."""
+        source = self._source(self.parts) | {"parsed": [], "as_view": True}
+        self._compare_files(self.pipeline.table("plain_cells", **source), source)
+
+    def _compare_files(self, table: str, source: dict[str, Any]) -> None:
+        header = {role: column.header for role, column in self.columns.items()}
+        files = {"cells": table, "labels": self.labels, "header": header}
+        run_checks(self.pipeline, "files", source | files)
 
     def _cells(self, table: str, text_ids: set[str], readings: dict[str, str]) -> Cells:
         label = self.labels[0] + f" and {len(self.labels) - 1} more" * (len(self.labels) > 1)

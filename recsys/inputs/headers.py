@@ -54,7 +54,8 @@ class Headers:
         if not any(filled):
             raise InputError(f"{label} is empty.")
         wide = next(at for at, count in enumerate(filled) if count * 2 > max(filled))
-        at = known.index(max(known)) if max(known) >= 2 else wide
+        enough = 1 if layout and len(layout.required) == 1 else 2
+        at = known.index(max(known)) if max(known) >= enough else wide
         cells = [str(cell) for cell in rows[at]]
         # Ids hold digits, and a header seldom does.
         if layout and layout.headerless and not known[at] and re.search(r"\d", cells[0]):
@@ -87,7 +88,7 @@ class Headers:
             found.pop("amount", None)  # a price that the user names beats an amount that is not
         if "rating" in found and "date" in found:
             found["time"] = found["date"]
-        if "amount" in layout.optional and plain(headers[found["product_id"]]).startswith("item"):
+        if "discount" in layout.optional and plain(headers[found["product_id"]]).startswith("item"):
             others = ["" if at == found["product_id"] else own for at, own in enumerate(headers)]
             found.update(
                 zip(["other_product_id"], self.matching("product_id", others), strict=False)

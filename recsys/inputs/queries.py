@@ -7,6 +7,8 @@ import sqlglot
 from sqlglot import exp
 
 from recsys.errors import InputError
+from recsys.inputs.cells import Caster
+from recsys.inputs.headers import Layout
 from recsys.inputs.locations import Query
 from recsys.inputs.parts import Part
 from recsys.inputs.vocabulary import BLANKS, KINDS, plain, role_of
@@ -14,6 +16,10 @@ from recsys.pipeline import Pipeline
 
 KEY = re.compile(r".*(id|key|code|no|number|sku)")
 ORDERINGS = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
+DEDUPLICATIONS = (exp.Distinct, exp.Qualify, exp.Group, exp.RowNumber)
+SALES = Layout(
+    ("customer_id", "product_id"), ("date", "amount", "basket_id", "statuses", "store_id")
+)
 
 
 def over_parts(
@@ -29,7 +35,10 @@ def over_parts(
         name = ".".join(part.name for part in table.parts)
         if name in query.files:
             reader = f"recsys_file_{len(readers) + 1}"
-            readers[reader] = _file_rows(pipeline, query, tree, open_file(name))
+            parts = open_file(name)
+            readers[reader] = _file_rows(pipeline, query, tree, parts)
+            if query.setting == "input.transactions_query" and not tree.find(*DEDUPLICATIONS):
+                _check_overlap(pipeline, parts)
             # As in DuckDB, a file without an alias goes by its stem.
             stem = name.replace(":", "/").rstrip("/").split("/")[-1].split(".")[0] or reader
             alias = table.args.get("alias") or exp.TableAlias(this=exp.to_identifier(stem, True))
@@ -61,6 +70,15 @@ def _parse(query: Query) -> exp.Query:
     if len(trees) != 1 or not isinstance(trees[0], exp.Query) or trees[0].find(exp.DML, exp.Into):
         raise InputError(f"{query.setting} must be one SELECT.")
     return trees[0]
+
+
+def _check_overlap(pipeline: Pipeline, parts: list[Part]) -> None:
+    try:
+        caster = Caster(pipeline, parts, SALES)
+    except InputError:  # these files are no sales lines until the query has made them so
+        return
+    if len(caster.labels) > 1:
+        caster.check_overlap()
 
 
 def _file_rows(pipeline: Pipeline, query: Query, tree: exp.Query, parts: list[Part]) -> str:

@@ -15,7 +15,7 @@ from recsys.pipeline import Pipeline
 
 IDS = ("customer_id", "product_id")
 LINE = ("date", "amount", "quantity", "unit_price", "discount", "basket_id", "store_id")
-KIND_OF_LINE = ("cancelled", "parent_line", "statuses")
+KIND_OF_LINE = ("cancelled", "cancelled_quantity", "returned_quantity", "parent_line", "statuses")
 
 
 def read_sales(
@@ -87,15 +87,18 @@ def _read_lines(
         },
         "cells": lines.table,
     }
-    pipeline.build("first_lines", **reading)
-    found = pipeline.first("line_findings", **reading)
+    continued = pipeline.first("continued_columns", **reading) if "basket_id" in header else {}
+    reading["continued"] = [role for role, is_continued in continued.items() if is_continued]
+    pipeline.build("whole_lines", "first_lines", "product_findings", "amount_findings", **reading)
+    found = pipeline.first("product_findings", **reading)
+    found |= pipeline.first("amount_findings", **reading)
     if found["numbers_lines"] and "other_product_id" in header:
         wrong, right = header["product_id"], header["other_product_id"]
         note(f"In {lines.label}, {wrong!r} only numbers the lines, so {right!r} is the product.")
         pipeline.settings = pipeline.settings.changed({"columns.product_id": [right]})
         return _read_lines(pipeline, source, layout, catalogue)
     if found["order_totals"]:
-        instead = "quantities times prices" if "unit_price" in header else "equal parts of it"
+        instead = "their prices" if "unit_price" in header else "equal parts of it"
         note(
             f"In {lines.label}, {header['amount']!r} is each order's total, so its lines count"
             f" {instead}. If it is the line's own amount, say so with columns.amount."

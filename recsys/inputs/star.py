@@ -11,7 +11,7 @@ from recsys.errors import InputError
 from recsys.inputs.headers import Headers, Layout
 from recsys.inputs.locations import format_of, is_data
 from recsys.inputs.opener import Opener
-from recsys.inputs.vocabulary import plain
+from recsys.inputs.vocabulary import STATUSES, plain
 from recsys.pipeline import Pipeline
 from recsys.quoting import identifier, literal
 
@@ -37,21 +37,33 @@ def joining_query(pipeline: Pipeline, kind: str, path: Path) -> str | None:
     columns, joins, present = ["own.*"], "", list(own)
     for file in _neighbours(path) if own else ():
         lacking = [role for role in needed if not headers.matching(role, present)]
-        theirs = _headers(pipeline, file) if lacking else []
+        theirs = _headers(pipeline, file)
         # A file with products of its own is another list of lines, or a catalogue.
-        if not any(headers.matching(r, theirs) for r in lacking) or headers.matching(
-            "product_id", theirs
-        ):
+        if headers.matching("product_id", theirs):
             continue
+        helps = any(headers.matching(role, theirs) for role in lacking)
         for ours, key in _keys(own, theirs, file, headers.matching("customer_id", own)):
+            # The orders may say which of them were cancelled.
+            if not helps and not (headers.matching("basket_id", [ours]) and "order" in file.stem):
+                continue
             if _is_unique(pipeline, file, key):
                 found = headers.recognise(str(file), theirs, Layout((), (*lacking, *extra)))
-                added = [theirs[at] for at in found.values() if theirs[at] not in present]
+                # The lines may have a status of their own.
+                added = {
+                    theirs[at]: "order_status" if theirs[at] in present else theirs[at]
+                    for role, at in found.items()
+                    if theirs[at] not in present or role in STATUSES
+                }
+                if not added:
+                    break
                 name = identifier(file.stem if file.stem != "own" else "joined")
-                columns += (f"{name}.{identifier(header)}" for header in added)
+                columns += (
+                    f"{name}.{identifier(header)}" + f" as {alias}" * (alias != header)
+                    for header, alias in added.items()
+                )
                 joins += f"\nleft join {literal(str(file))} as {name}"
                 joins += f" on own.{identifier(ours)} = {name}.{identifier(key)}"
-                present += added
+                present += added.values()
                 break
     return (
         f"select {', '.join(columns)}\nfrom {literal(str(path))} as own{joins}\n" if joins else None

@@ -40,13 +40,17 @@ class Export:
     columns: dict[str, str] = field(default_factory=dict)
     words: dict[str, str] = field(default_factory=dict)
     anonymous: list[str] = field(default_factory=list)
-    order_on_first_line: bool = False
+    unread: str = ""
 
     def headers(self, role: str) -> list[list[str]]:
         """The headers that a column may have, the best first. Those in one list are rivals."""
-        if role in self.columns:
-            return [[header] for header in _split(self.columns[role])]
-        return [_split(rank) for rank in _FILE["columns"][role]["headers"]]
+        own, unread = _split(self.columns.get(role, "")), _split(self.unread)
+        names = _split(self.columns.get("name", "")) if role == "product_id" else []
+        usual = [
+            [header for header in _split(rank) if header not in unread]
+            for rank in _FILE["columns"][role]["headers"]
+        ]
+        return [*([header] for header in own), *usual, names]
 
     def meanings(self) -> list[tuple[str, list[str]]]:
         """Each meaning of a status with its words. The first that has a word counts."""

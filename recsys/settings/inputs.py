@@ -82,6 +82,10 @@ class Columns(Section):
     """The headers of any statuses or kinds of event that are not recognised."""
     cancelled: Names = ()
     """The header of a flag or a date that marks a cancelled order."""
+    cancelled_quantity: Names = ()
+    """The header of the number of a line's units that were cancelled."""
+    returned_quantity: Names = ()
+    """The header of the number of a line's units that were returned."""
     parent_line: Names = ()
     """The header that is filled where a line is only a part of another, as in a bundle."""
     basket_id: Names = ()

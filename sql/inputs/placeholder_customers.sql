@@ -15,7 +15,8 @@ marked as (
     select
         counted.*,
         {{ bare_word('counted.customer_id') }} in (
-            '', 'guest', 'gast', 'anon', 'anonymous', 'unknown', 'none', 'nocustomer', 'nocard',
+            '', 'guest', 'guestcustomer', 'guestcheckout', 'guestuser', 'gast',
+            'anon', 'anonymous', 'unknown', 'none', 'nocustomer', 'nocard',
             'cash', 'cashsale', 'cashsales', 'cashcustomer', 'walkin', 'walkincustomer'
         )
         {% if known %}

@@ -1,6 +1,6 @@
 -- What each word in the columns of statuses and events means: a `sale`, a `return`, `other`, or null if
--- it is unknown. A header such as "type" is believed only if most of its words are known, and not all
--- as sales. The words are those of recsys/inputs/vocabulary.toml and of the settings.
+-- it is unknown. A header such as "status" is believed only if some word of it is no sale, and one such
+-- as "type" only if most of its words are known too. The words are in recsys/inputs/vocabulary.toml and the settings.
 -- Grain: column, word.
 {% set own = settings.input %}
 with counted as (
@@ -37,12 +37,12 @@ judged as (
 believed as (
     select judged.role
     from judged
-    group by judged.role, judged.is_certain
+    group by judged.role, judged.header, judged.is_certain
     having
         judged.is_certain
         or (
-            sum(case when judged.meaning is null then -judged.lines else judged.lines end) > 0
-            and count(case when judged.meaning <> 'sale' then 1 end) > 0
+            bool_or(judged.meaning <> 'sale' or regexp_matches(lower(judged.word), 'cancel|refund|storn|annul'))
+            and (lower(judged.header) like '%status%' or sum(case when judged.meaning is null then -judged.lines else judged.lines end) > 0)
         )
 )
 

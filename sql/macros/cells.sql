@@ -88,3 +88,11 @@ regexp_replace(lower({{ text }}), '^wc-|[ _.-]', '', 'g')
 {%- set roles = ['basket_id', 'customer_id', 'date'] | select('in', header) -%}
 concat_ws('/', {% for role in roles %}cast({{ table }}.{{ role }} as varchar){{ '' if loop.last else ', ' }}{% endfor %})
 {%- endmacro %}
+
+{# Whether a cell holds a date or a yes. It is null for a word that is neither yes nor no. #}
+{% macro is_cancelled(cell) -%}
+case
+    when regexp_full_match(lower({{ cell }}), '.*[1-9].*|true|t|yes|y|x|ja|oui|si|cancell?ed|void(ed)?') then true
+    when regexp_full_match(lower({{ cell }}), 'false|f|no|n|nein|non|nee|[0 :.-]+') then false
+end
+{%- endmacro %}

@@ -1,7 +1,9 @@
 -- Two files that hold the same sales: on some days, nearly all the lines of one are in the other too.
 -- Two stores' files share their days, and not their lines. Of many lines, a sample of customers is compared.
 -- Grain: two files.
-{% set line = ['customer_id', 'product_id', 'date', 'basket_id', 'store_id', 'amount', 'status_1'] | select('in', types) %}
+{% set line = ['customer_id', 'product_id', 'date', 'basket_id', 'store_id', 'amount'] | select('in', types) | list %}
+{# An order's status moves on between exports, but a view is never a purchase. #}
+{% set line = line + ['status_1'] if 'stat' not in header.get('status_1', 'status') | lower else line %}
 {{ config(message="
     {one} and {other} hold some of the same sales, which would count twice.
     Remove one of them, or export periods that do not overlap.

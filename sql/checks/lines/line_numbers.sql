@@ -5,5 +5,5 @@
     Name the product's column with columns.product_id, even if it is that one after all.
 ") }}
 select findings.numbers_lines
-from {{ ref('line_findings') }} as findings
+from {{ ref('product_findings') }} as findings
 where findings.numbers_lines

@@ -11,7 +11,7 @@ with given as (
         cells.rating,
         count(*) as ratings
     from {{ cells }} as cells
-    where cells.rating is not null
+    where cells.rating is not null and cells.customer_id is not null and cells.product_id is not null
     group by cells.rating
 ),
 
