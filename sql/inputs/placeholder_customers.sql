@@ -31,7 +31,7 @@ marked as (
 ),
 
 busiest as (
-    select marked.lines from marked where not (marked.is_named or marked.is_round) order by marked.lines desc limit 2
+    select marked.lines from marked where not (marked.is_named or marked.is_round) order by marked.lines desc limit 5
 ),
 
 everyone as (
@@ -39,7 +39,7 @@ everyone as (
         count(*) as customers,
         sum(marked.lines) as lines,
         (select max(busiest.lines) from busiest) as most,
-        (select min(busiest.lines) from busiest) as second_most
+        (select min(busiest.lines) from busiest) as fifth_most
     from marked
 )
 
@@ -52,4 +52,4 @@ cross join everyone
 where
     marked.is_named
     or (marked.is_round and marked.lines >= 2 * everyone.most and everyone.customers > 4)
-    or (marked.lines >= greatest(10 * everyone.second_most, 0.2 * everyone.lines) and everyone.customers > 30)
+    or (marked.lines >= greatest(5 * everyone.fifth_most, 0.15 * everyone.lines) and everyone.customers > 30)

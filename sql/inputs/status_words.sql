@@ -41,7 +41,7 @@ believed as (
     having
         judged.is_certain
         or (
-            bool_or(judged.meaning <> 'sale' or regexp_matches(lower(judged.word), 'cancel|refund|storn|annul'))
+            bool_or(judged.meaning <> 'sale' or regexp_matches(lower(judged.word), 'cancel|refund|credit|storn|annul'))
             and (lower(judged.header) like '%status%' or sum(case when judged.meaning is null then -judged.lines else judged.lines end) > 0)
         )
 )
