@@ -37,22 +37,22 @@ def joining_query(pipeline: Pipeline, kind: str, path: Path) -> str | None:
     columns, joins, present = ["own.*"], "", list(own)
     for file in _neighbours(path) if own else ():
         lacking = [role for role in needed if not headers.matching(role, present)]
-        theirs = _headers(pipeline, file)
+        has_orders = "order" in plain(file.stem)  # they may say which were cancelled
+        theirs = _headers(pipeline, file) if lacking or has_orders else []
         # A file with products of its own is another list of lines, or a catalogue.
         if headers.matching("product_id", theirs):
             continue
         helps = any(headers.matching(role, theirs) for role in lacking)
         for ours, key in _keys(own, theirs, file, headers.matching("customer_id", own)):
-            # The orders may say which of them were cancelled.
-            if not helps and not (headers.matching("basket_id", [ours]) and "order" in file.stem):
-                continue
-            if _is_unique(pipeline, file, key):
+            is_wanted = helps or (has_orders and headers.matching("basket_id", [ours]))
+            if is_wanted and _is_unique(pipeline, file, key):
                 found = headers.recognise(str(file), theirs, Layout((), (*lacking, *extra)))
                 # The lines may have a status of their own.
                 added = {
                     theirs[at]: "order_status" if theirs[at] in present else theirs[at]
                     for role, at in found.items()
-                    if theirs[at] not in present or role in STATUSES
+                    if theirs[at] not in present
+                    or (role in STATUSES and plain(theirs[at]) == "status")
                 }
                 if not added:
                     break
@@ -106,9 +106,8 @@ def _headers(pipeline: Pipeline, file: Path) -> list[str]:
 
 def _is_unique(pipeline: Pipeline, file: Path, key: str) -> bool:
     """Otherwise the join would multiply the lines."""
-    with Opener(pipeline, tidy=True) as opener:
+    with suppress(duckdb.Error), Opener(pipeline, tidy=True) as opener:
         cell, scan = f"nullif(cast({identifier(key)} as varchar), '')", opener.open(file)[0].scan
-        repeats = pipeline.engine.fetch(
-            f"select count({cell}) - count(distinct {cell}) from {scan}"
-        )
-    return not repeats[0][0].as_py()
+        repeats = f"select count({cell}) - count(distinct {cell}) from {scan}"
+        return not pipeline.engine.fetch(repeats)[0][0].as_py()
+    return True  # reading the join will say what is wrong with the file
