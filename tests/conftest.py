@@ -43,3 +43,11 @@ def cli(monkeypatch, capsys):
         return printed
 
     return run
+
+
+@pytest.fixture
+def small_shop(in_empty_directory):
+    """A shop whose sales.csv and products.csv are in the working directory."""
+    shop = supermarket(customers=30, products=40, classes=6, lines=300)
+    shop.write(Path())
+    return shop

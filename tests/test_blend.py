@@ -201,5 +201,9 @@ def test_signals_can_be_left_out_by_name(market):
     shop = run(market.sales, market.products, {"blend.without": ["taste", "leaning", "idle"]})
     assert "idle" not in set(step(shop, "demand_weights")["signal"])
     assert not lists_of(shop)["reason"].str.startswith("A favourite").any()
+    few = {"blend.without": ["taste", "leaning"], "blend.candidates": 20}
+    candidates = step(run(market.sales, market.products, few), "blend_candidates")
+    of_groups = candidates.groupby("taste_group")["product_key"].agg(frozenset)
+    assert len(of_groups) > 1 and of_groups.nunique() == 1
     with pytest.raises(InputError, match=r"blend\.without.*taste"):
         Recommender(":memory:", settings={"blend.without": "tastes"})

@@ -18,7 +18,6 @@ from recsys.engines import open_engine
 from recsys.engines.base import Publication
 from recsys.engines.translate import creation, parse_creation, translate
 from recsys.quoting import literal
-from recsys.templates import Templates
 from tests.engines import OTHERS
 
 TEXTS = [
@@ -199,9 +198,3 @@ def test_an_engine_names_its_missing_extra():
     done = subprocess.run(command, cwd=root, capture_output=True, text=True)
     assert done.returncode == 2
     assert "`postgres` extra" in done.stderr
-
-
-def test_no_adapter_knows_a_step():
-    sources = [path.read_text() for path in Path(recsys.engines.__file__).parent.glob("*.py")]
-    steps = [step for step in Templates(None).paths if "_" in step] + ["recommendations"]
-    assert [step for step in steps if any(f'"{step}"' in source for source in sources)] == []

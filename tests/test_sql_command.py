@@ -262,3 +262,21 @@ def test_a_broken_override_is_named_and_loses_nothing(shop_files, name, text, me
     with pytest.raises(InputError, match=message):
         override(name, text).run(*shop_files, method="popular")
     pd.testing.assert_frame_equal(Recommender().recommendations().to_pandas(), before)
+
+
+def test_other_methods_and_dialects_print_while_campaigns_rest(cli, small_shop):
+    popular = ("--transactions", "sales.csv", "--products", "products.csv", "--method", "popular")
+    cli("run", *popular, "--as-of", "2024-06-20", "--campaign", "first")
+    cli("run", *popular, "--campaign", "second")
+    for arguments in (("--method", "affinity"), ("--dialect", "postgres")):
+        assert "resting_products" in cli("sql", *arguments).out
+    assert "new_campaign" not in cli("sql", "--method", "usuals").out
+    assert "Those that have: run." in cli("sql", "--job", "history", status=2).err
+
+
+@pytest.mark.parametrize("method", ["blend", "affinity", "popular", "usuals"])
+def test_no_printed_line_is_too_long_to_read(cli, small_shop, method):
+    cli("run", "--transactions", "sales.csv", "--products", "products.csv", "--method", method)
+    lines = cli("sql").out.splitlines()
+    assert len(lines) > 300
+    assert [line for line in lines if len(line.replace(str(Path.cwd()), "")) > 200] == []

@@ -3,15 +3,7 @@
 -- fill the list, and nothing below the last of them matters.
 -- Grain: customer.
 {% set classes_needed = (settings.lists.top / settings.lists.per_class) | round(0, 'ceil') | int %}
-with norms as (
-    select
-        interests.customer_key,
-        sqrt({{ exact_sum('interests.interest * interests.interest', 24) }}) as norm
-    from {{ ref('interests') }} as interests
-    group by interests.customer_key
-),
-
-bounds as (
+with bounds as (
     select
         parts.customer_key,
         {{ nth_largest('parts.part * shelves.gain', classes_needed) }} as bound
@@ -34,5 +26,5 @@ select
     {{ draw('customers.customer_id', 'pick') }} as draw
 from {{ ref('customer_pools') }} as pools
 inner join {{ ref('customers') }} as customers on pools.customer_key = customers.customer_key
-inner join norms on pools.customer_key = norms.customer_key
+inner join {{ ref('customer_norms') }} as norms on pools.customer_key = norms.customer_key
 left join bounds on pools.customer_key = bounds.customer_key

@@ -6,7 +6,7 @@
 select
     terms.customer_key,
     terms.product_key,
-    {{ rounded('terms.rho * exp(terms.' ~ names | join(' + terms.') ~ ')') }} as score,
+    {{ rounded('terms.rho * exp(\n        terms.' ~ names | join('\n        + terms.') ~ '\n    )') }} as score,
     terms.product_key * 4 + case
         when terms.is_new then 0
         when terms.lift > 0 and terms.taste + terms.leaning > greatest(terms.shelf_known, 0.1) then 1

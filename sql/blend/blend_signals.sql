@@ -16,7 +16,7 @@ with pairs as (
         products.loyalty,
         products.shelf_share,
         customers.breadth * (products.loyalty - 0.5) as staple,
-        {{ taste_lift('customers', 'products') }} as lift
+        {{ taste_lift('customers', 'products') | indent(8) }} as lift
     from {{ ref('blend_pairs') }} as scored
     inner join {{ ref('customer_tastes') }} as customers on scored.customer_key = customers.customer_key
     inner join {{ ref('blend_products') }} as products on scored.product_key = products.product_key

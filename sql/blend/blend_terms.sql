@@ -21,13 +21,7 @@ from {{ ref('blend_signals') }} as signals
 cross join ({{ weight_row(blend_model, ref('blend_weights')) }}) as weights
 {% if discovery %}
 inner join {{ ref('product_norms') }} as norms on signals.subclass_key = norms.subclass_key
-left join (
-    select
-        interests.customer_key,
-        sqrt({{ exact_sum('interests.interest * interests.interest', 24) }}) as norm
-    from {{ ref('interests') }} as interests
-    group by interests.customer_key
-) as lengths on signals.customer_key = lengths.customer_key
+left join {{ ref('customer_norms') }} as lengths on signals.customer_key = lengths.customer_key
 left join {{ ref('subclass_parts') }} as own
     on signals.customer_key = own.customer_key and signals.subclass_key = own.subclass_key
 left join ({{ linked_interest(ref('class_profiles'), 'class') }}) as shared

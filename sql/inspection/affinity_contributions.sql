@@ -7,8 +7,9 @@ with own as (
         interests.class_key,
         interests.share,
         interests.interest,
-        sqrt(sum(interests.interest * interests.interest) over ()) as norm
+        norms.norm
     from {{ ref('interests') }} as interests
+    inner join {{ ref('customer_norms') }} as norms on interests.customer_key = norms.customer_key
     where interests.customer_key = {{ customer_key }}
 ),
 

@@ -38,17 +38,21 @@ select {{ loop.index }} as position, '{{ name }}' as signal, {{ weight | literal
 {%- endmacro %}
 
 {# A table of weights as one row, with 0 for the signals that it lacks. #}
-{% macro weight_row(model, table) -%}
+{% macro weight_row(model, table, column='weight') -%}
 select
     {% for name, _, _ in model %}
-    coalesce(max(case when learned.signal = '{{ name }}' then learned.weight end), 0) as {{ name }}{{ '' if loop.last else ',' }}
+    coalesce(max(case when learned.signal = '{{ name }}' then learned.{{ column }} end), 0) as {{ name }}{{ '' if loop.last else ',' }}
     {% endfor %}
 from {{ table }} as learned
 {%- endmacro %}
 
 {# How much more than the average customer this one should like a product: 0 is no more, 1 twice as much. #}
 {% macro taste_lift(customer, product) -%}
-({% for k in range(settings.blend.factors) %}{{ customer }}.f{{ k }} * {{ product }}.f{{ k }}{{ '' if loop.last else ' + ' }}{% endfor %})
+(
+    {% for k in range(settings.blend.factors) %}
+    {{ '' if loop.first else '+ ' }}{{ customer }}.f{{ k }} * {{ product }}.f{{ k }}
+    {% endfor %}
+)
 {%- endmacro %}
 
 {# What a purchase counts for in a customer's taste: more if repeated, less as it ages. In 64ths. #}

@@ -6,7 +6,8 @@
 with totals as (
     select
         shares.subclass_key,
-        sum({{ coarse }}) + {{ exact_sum('shares.share - ' ~ coarse, 52) }} as share
+        sum({{ coarse }})
+        + {{ exact_sum('shares.share - ' ~ coarse, 52) }} as share
     from {{ ref('spend_shares') }} as shares
     group by shares.subclass_key
 )

@@ -9,8 +9,11 @@
 -- Grain: level, key.
 {% macro fell(sold, traffic, to, errors, weeks=1) -%}
 trends.sold_0 * {{ weeks }} <= {{ to | literal }} * {{ sold }}
-and trends.sold_0 / trends.traffic_0 <= {{ (to * 4 / 3) | literal }} * {{ sold }} / {{ traffic }}
-and 2 * (sqrt({{ sold }} / {{ traffic }}) - sqrt((trends.sold_0 + 0.375) / trends.traffic_0))
+and trends.sold_0 / trends.traffic_0
+<= {{ (to * 4 / 3) | literal }} * {{ sold }}
+/ {{ traffic }}
+and 2 * (sqrt({{ sold }} / {{ traffic }})
+- sqrt((trends.sold_0 + 0.375) / trends.traffic_0))
 >= {{ errors }} * sqrt(1 / {{ traffic }} + 1 / trends.traffic_0)
 {%- endmacro %}
 {% set is_group = 'trends.products >= 3' %}

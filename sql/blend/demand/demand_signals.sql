@@ -27,7 +27,12 @@ grid as (
         cast(floor(ln(cast(coalesce(weeks.lines, 0) + 1 as double)) * 1000) as double) as level,
         cast(floor(ln(cast(coalesce(earlier.lines, 0) + 1 as double)) * 1000) as double) as earlier_level
     from {{ ref('contenders') }} as contenders
-    cross join (values ({{ range(weeks) | join('), (') }})) as calendar (week)
+    cross join (
+        values
+        {% for row in range(weeks) | batch(13) %}
+        ({{ row | join('), (') }}){{ '' if loop.last else ',' }}
+        {% endfor %}
+    ) as calendar (week)
     left join {{ ref('product_weeks') }} as weeks
         on contenders.product_key = weeks.product_key and calendar.week = weeks.week
     left join {{ ref('product_weeks') }} as earlier
