@@ -57,7 +57,14 @@ def test_lines_that_are_no_sales_are_left_out_with_their_cause(header, words, le
 
 
 @pytest.mark.parametrize(
-    "column", ["discontinued / 1 / 0", "Active / no / yes", "status / Archived / live"]
+    "column",
+    [
+        "discontinued / 1 / 0",
+        "Active / no / yes",
+        "status / Archived / live",
+        "active / Inactive / Active",
+        "discontinued / 2024-01-31 / no",
+    ],
 )
 def test_a_withdrawn_product_is_ineligible(column):
     header, gone, sold = column.split(" / ")
@@ -337,3 +344,37 @@ def test_a_list_of_customers_may_have_a_title():
     save("# Exported: 2024-07-12\ncustomer_id\nC1\n", "audience.csv")
     shop = run(SALES, None, method="popular", customers="audience.csv")
     assert set(shop.recommendations()["customer_id"].to_pylist()) == {"C1"}
+
+
+@pytest.mark.parametrize(
+    ("select", "amounts"),
+    [
+        ("qty * price_paid as amount from 'sales.csv'", [1, 20]),
+        ("price_paid - coalesce(discount, 0) as amount from 'sales.csv'", [0.5, 10]),
+        ("qty as amount from 'sales.csv' where week_no > 9 and gl like '4%'", [2]),
+        ("qty as amount from 'sales.csv' where price_paid != 0", [2, 2]),
+        ("a as amount from (select *, qty as a, week_no as b from 'sales.csv') where b > a", [2]),
+    ],
+)
+def test_a_query_has_numbers_where_it_reckons_and_text_elsewhere(select, amounts):
+    rows(
+        "customer_id,Artikel,qty,price_paid,discount,week_no,gl"
+        " / a,1.1,002,.5,,1,4000 / a,1.10,2,1e1,,10,4100"
+    )
+    result = query(f"select customer_id, Artikel as product_id, {select} order by Artikel")
+    assert sorted(result.column("amount")) == amounts
+    assert "1.10" in result.column("product_id")
+
+
+@pytest.mark.parametrize("text", ["id,email / C1,a@x.test", "C1,gold / C1,Member"])
+def test_a_list_of_customers_goes_by_their_ids(text):
+    shop = run(SALES, None, method="popular", customers=rows(text, "audience.csv"))
+    assert set(shop.recommendations()["customer_id"].to_pylist()) == {"C1"}
+
+
+def test_a_file_that_resembles_an_export_keeps_its_product_ids():
+    lines = rows("customer_id,order_id,item_id,item_name,item_cost / a,1,104,Tea,2 / b,2,104,Tea,2")
+    assert read(lines).column("product_id") == ["104", "104"]
+    lines = rows("customer_id,product_id,sku,qty_ordered,row_total / a,104,TEA,1,2")
+    assert read(lines, rows("product_id / 104", "p.csv")).column("product_id") == ["104"]
+    assert read(lines, rows("product_id / TEA", "p.csv")).column("product_id") == ["TEA"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from recsys.errors import InputError, listed
-from recsys.inputs.vocabulary import KNOWN, SEVERAL, STATUSES, export_of, plain
+from recsys.inputs.vocabulary import KNOWN, SEVERAL, STATUSES, Export, export_of, plain
 from recsys.settings.inputs import OTHER_LEVELS, Columns
 
 HEADER_ROWS = 60
@@ -54,8 +54,12 @@ class Headers:
         if not any(filled):
             raise InputError(f"{label} is empty.")
         wide = next(at for at, count in enumerate(filled) if count * 2 > max(filled))
-        enough = 1 if layout and len(layout.required) == 1 else 2
-        at = known.index(max(known)) if max(known) >= enough else wide
+        at = known.index(max(known)) if max(known) >= 2 else wide
+        if layout and max(known) == 1:  # a list of ids has one header, perhaps under a title
+            names = Export().headers(layout.required[0])[0]
+            at = next(
+                (n for n in range(len(known)) if rows[n] and plain(str(rows[n][0])) in names), at
+            )
         cells = [str(cell) for cell in rows[at]]
         # Ids hold digits, and a header seldom does.
         if layout and layout.headerless and not known[at] and re.search(r"\d", cells[0]):
@@ -84,15 +88,21 @@ class Headers:
                     f"{label} has no column {role}{named}. Its headers are {listed(headers)}."
                     f" Name the right one with columns.{role}.{advice}"
                 )
-        if "amount" not in self.mapped and "unit_price" in self.mapped.keys() & found.keys():
-            found.pop("amount", None)  # a price that the user names beats an amount that is not
+        if {"amount", "unit_price"} <= found.keys() and "amount" not in self.mapped:
+            # A price beats what is surely the order's amount, and any if the user names the price.
+            is_orders = plain(headers[found["amount"]]) in ("ordertotal", "grandtotal")
+            if is_orders or "unit_price" in self.mapped:
+                del found["amount"]
         if "rating" in found and "date" in found:
             found["time"] = found["date"]
-        if "discount" in layout.optional and plain(headers[found["product_id"]]).startswith("item"):
-            others = ["" if at == found["product_id"] else own for at, own in enumerate(headers)]
-            found.update(
-                zip(["other_product_id"], self.matching("product_id", others), strict=False)
-            )
+        if "discount" in layout.optional:  # sales lines, whose product may be in another column
+            export, taken = export_of(headers), plain(headers[found["product_id"]])
+            if export.name or taken.startswith("item"):
+                skipped = {taken, *export.unread.replace("_", "").split()}
+                others = ["" if plain(own) in skipped else own for own in headers]
+                found.update(
+                    zip(["other_product_id"], self.matching("product_id", others), strict=False)
+                )
         return found
 
     def matching(self, role: str, headers: Sequence[str], *, alone: bool = False) -> list[int]:
@@ -106,8 +116,8 @@ class Headers:
                     at for at, own in enumerate(headers) if spelling(own) == spelling(name)
                 ]:
                     return same
-        for rank in export_of(headers).headers(role) + [["id"]] * alone:
-            free = set(rank) - self._taken
+        for rank in export_of(headers).headers(role):
+            free = set(rank) - self._taken - (set() if alone else {"id"})
             if usual := [at for at, header in enumerate(headers) if plain(header) in free]:
                 return usual[:1] if export_of(headers).name else usual
         return []

@@ -1,6 +1,5 @@
 """A user's query, with the files that it names read as recsys reads any file."""
 
-import re
 from collections.abc import Callable
 
 import sqlglot
@@ -8,14 +7,18 @@ from sqlglot import exp
 
 from recsys.errors import InputError
 from recsys.inputs.cells import Caster
-from recsys.inputs.headers import Layout
+from recsys.inputs.headers import Headers, Layout
 from recsys.inputs.locations import Query
 from recsys.inputs.parts import Part
-from recsys.inputs.vocabulary import BLANKS, KINDS, plain, role_of
+from recsys.inputs.vocabulary import BLANKS
 from recsys.pipeline import Pipeline
 
-KEY = re.compile(r".*(id|key|code|no|number|sku)")
 ORDERINGS = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
+ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.IntDiv, exp.Mod, exp.Neg, exp.Abs, exp.Round)
+SUMMARIES = (exp.Sum, exp.Avg, exp.Min, exp.Max, exp.Greatest, exp.Least, exp.Ordered)
+# These pass a value on as it is.
+WRAPPERS = (exp.Paren, exp.Coalesce, exp.Nullif, exp.Case, exp.If)
+IDS = ("customer_id", "product_id", "basket_id", "store_id")
 DEDUPLICATIONS = (exp.Distinct, exp.Qualify, exp.Group, exp.RowNumber)
 SALES = Layout(
     ("customer_id", "product_id"), ("date", "amount", "basket_id", "statuses", "store_id")
@@ -82,33 +85,45 @@ def _check_overlap(pipeline: Pipeline, parts: list[Part]) -> None:
 
 
 def _file_rows(pipeline: Pipeline, query: Query, tree: exp.Query, parts: list[Part]) -> str:
-    """A file's rows. A column that the query names is a number if all its cells are plain ones."""
-    render, named = (
-        pipeline.graph.templates.render,
-        {c.name.lower() for c in tree.find_all(exp.Column)},
-    )
+    """A file's rows. A column that the query reckons with is a number, if all its cells are."""
+    render, uses = pipeline.graph.templates.render, _numeric_uses(tree)
     texts = {c.name for part in parts for c in part.columns if c.type == "text"}
-    figures = sorted(name for name in texts if name.lower() in named and not _is_label(name))
+    figures = sorted(name for name in texts if name.lower() in uses)
     variables = {"parts": parts, "blanks": BLANKS, "figures": figures, "types": {}}
     if figures:
-        rows = render("file_rows", variables)
-        [types] = pipeline.engine.fetch(
-            render("figure_types", variables | {"rows": rows})
-        ).to_pylist()
-        unordered = {name.lower() for name, kind in types.items() if kind == "written"}
-        for column in (c for test in tree.find_all(*ORDERINGS) for c in test.iter_expressions()):
-            if isinstance(column, exp.Column) and column.name.lower() in unordered:
+        names = {*figures, *(alias.alias for alias in tree.find_all(exp.Alias))}
+        headers = Headers(pipeline.settings.columns)
+        ids = {n.lower() for n in names if any(headers.matching(role, [n]) for role in IDS)}
+        for alias in (alias for alias in tree.find_all(exp.Alias) if alias.alias.lower() in ids):
+            ids.update(column.name.lower() for column in alias.find_all(exp.Column))
+        looking = variables | {"rows": render("file_rows", variables), "ids": ids}
+        [types] = pipeline.engine.fetch(render("figure_types", looking)).to_pylist()
+        for name, kind in types.items():
+            if kind == "written" and any(isinstance(use, ORDERINGS) for use in uses[name.lower()]):
                 raise InputError(
-                    f"{query.setting} would compare {column.name} as text, since it holds more than"
+                    f"{query.setting} would compare {name} as text, since it holds more than"
                     " plain numbers (1234.5) or dates (2024-01-31). Convert it in the query."
                 )
-        variables["types"] = {
-            name: kind for name, kind in types.items() if kind in ("bigint", "double")
-        }
+        variables["types"] = {n: kind for n, kind in types.items() if kind in ("bigint", "double")}
     return render("file_rows", variables)
 
 
-def _is_label(header: str) -> bool:
-    """Ids and names stay text, whatever they look like."""
-    role = role_of(header)
-    return KINDS[role] in ("id", "text") if role else bool(KEY.fullmatch(plain(header)))
+def _numeric_uses(tree: exp.Query) -> dict[str, list[exp.Expr]]:
+    """For each column, what the query does with it that text would get wrong."""
+    uses: dict[str, list[exp.Expr]] = {}
+    aliases = []
+    for column in tree.find_all(exp.Column):
+        use = column.parent
+        while isinstance(use, WRAPPERS):
+            use = use.parent
+        is_test = isinstance(use, exp.EQ | exp.NEQ | exp.In)
+        if isinstance(use, exp.Alias):
+            aliases.append((use.alias.lower(), column.name.lower()))
+        elif isinstance(use, ORDERINGS + ARITHMETIC + SUMMARIES) or (
+            use and is_test and any(side.is_number for side in use.iter_expressions())
+        ):
+            uses.setdefault(column.name.lower(), []).append(use)
+    for alias, name in aliases * len(aliases):  # an alias may have an alias
+        if alias in uses:
+            uses.setdefault(name, uses[alias])
+    return uses

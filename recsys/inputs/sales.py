@@ -86,15 +86,17 @@ def _read_lines(
             if role in STATUSES
         },
         "cells": lines.table,
+        "catalogue": catalogue and catalogue.table,
     }
     continued = pipeline.first("continued_columns", **reading) if "basket_id" in header else {}
     reading["continued"] = [role for role, is_continued in continued.items() if is_continued]
     pipeline.build("whole_lines", "first_lines", "product_findings", "amount_findings", **reading)
     found = pipeline.first("product_findings", **reading)
     found |= pipeline.first("amount_findings", **reading)
-    if found["numbers_lines"] and "other_product_id" in header:
+    if found["other_is_listed"] or (found["numbers_lines"] and "other_product_id" in header):
         wrong, right = header["product_id"], header["other_product_id"]
-        note(f"In {lines.label}, {wrong!r} only numbers the lines, so {right!r} is the product.")
+        fault = "only numbers the lines" if found["numbers_lines"] else "is not in the catalogue"
+        note(f"In {lines.label}, {wrong!r} {fault}, so {right!r} is the product.")
         pipeline.settings = pipeline.settings.changed({"columns.product_id": [right]})
         return _read_lines(pipeline, source, layout, catalogue)
     if found["order_totals"]:

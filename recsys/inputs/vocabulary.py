@@ -66,18 +66,10 @@ KNOWN = {
     for role in _FILE["columns"]
     for rank in export.headers(role)
     for header in rank
-}
+} - {"id"}
 
 
 def export_of(headers: Sequence[str]) -> Export:
     present = set(map(plain, headers))
     known = (e for e in EXPORTS if any(present.issuperset(_split(own)) for own in e.known_by))
     return next(known, Export())
-
-
-def role_of(header: str) -> str | None:
-    """The standard column that a header usually is."""
-    roles = _FILE["columns"]
-    return next(
-        (r for r in roles if any(plain(header) in own for own in Export().headers(r))), None
-    )

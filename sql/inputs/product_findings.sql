@@ -1,5 +1,6 @@
 -- Whether the product's column only numbers the lines: it counts up in each order (1, 2, 3, or from 0,
 -- or in tens), or it hardly repeats though the products do. A header that the user has named is believed.
+-- And whether the catalogue goes by the lines' other product column instead.
 -- Grain: one row.
 {% set witness = ['other_product_id', 'name'] | select('in', header) | first | default('') %}
 with numbered as (
@@ -42,6 +43,18 @@ ids as (
 )
 
 select
+    {% if catalogue and witness == 'other_product_id' and 'product_id' not in mapped %}
+    {% for role in ['product_id', witness] %}
+    {{ 'not' if loop.first else 'and' }} exists (
+        select 1
+        from {{ ref('first_lines') }} as lines
+        inner join {{ catalogue }} as listed on cast(lines.{{ role }} as varchar) = cast(listed.product_id as varchar)
+    )
+    {% endfor %}
+        as other_is_listed,
+    {% else %}
+    false as other_is_listed,
+    {% endif %}
     {% if 'product_id' in mapped or export.name %}
     false as numbers_lines
     {% else %}
