@@ -366,7 +366,7 @@ def test_a_query_has_numbers_where_it_reckons_and_text_elsewhere(select, amounts
     assert "1.10" in result.column("product_id")
 
 
-@pytest.mark.parametrize("text", ["id,email / C1,a@x.test", "C1,gold / C1,Member"])
+@pytest.mark.parametrize("text", ["id,email / C1,a@x.test", "C1,gold / C1,Member", "C1,email"])
 def test_a_list_of_customers_goes_by_their_ids(text):
     shop = run(SALES, None, method="popular", customers=rows(text, "audience.csv"))
     assert set(shop.recommendations()["customer_id"].to_pylist()) == {"C1"}

@@ -92,7 +92,8 @@ class Files:
                     source, target = self._path(part.path), self._path(local.as_uri())
                     self._system.copyToLocalFile(False, source, target, True)
                     with pq.ParquetFile(local) as file:
-                        for batch in file.iter_batches(BATCH_ROWS):
+                        # pyarrow 18 fails on a file with no rows.
+                        for batch in file.iter_batches(BATCH_ROWS) if file.num_row_groups else ():
                             yield batch.cast(schema)
 
         parts = self.parts(directory)

@@ -62,7 +62,8 @@ class Headers:
             )
         cells = [str(cell) for cell in rows[at]]
         # Ids hold digits, and a header seldom does.
-        if layout and layout.headerless and not known[at] and re.search(r"\d", cells[0]):
+        is_header = self.known([cell for cell in cells if plain(cell) != "email"])  # or a channel
+        if layout and layout.headerless and not is_header and re.search(r"\d", cells[0]):
             return [*layout.headerless, *[""] * len(cells)][: len(cells)], at
         return cells, at + 1
 

@@ -52,4 +52,4 @@ cross join everyone
 where
     marked.is_named
     or (marked.is_round and marked.lines >= 2 * everyone.most and everyone.customers > 4)
-    or (marked.lines >= greatest(5 * everyone.fifth_most, 0.2 * everyone.lines) and everyone.customers > 30)
+    or (marked.lines >= greatest(10 * everyone.fifth_most, 0.2 * everyone.lines) and everyone.customers > 30)
