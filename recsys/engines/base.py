@@ -108,7 +108,8 @@ class Engine(ABC):
         """A DuckDB connection and a query there for the same rows, so as to write a file."""
         import duckdb
 
-        connection = duckdb.connect()
+        # One thread cannot write the stream's batches out of order.
+        connection = duckdb.connect(config={"threads": 1})
         connection.register("streamed", self.read(select))
         return connection, "select * from streamed"
 
